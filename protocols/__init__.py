@@ -1,0 +1,1 @@
+"""The study and how it is conducted."""
