@@ -1,0 +1,1 @@
+"""A network's structure from a panel's votes."""
