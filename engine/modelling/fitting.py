@@ -1,0 +1,189 @@
+"""Named distributions fitted to stated quantiles, by least squares on the probabilities."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from engine.modelling.copula import Floats
+from engine.modelling.families import FAMILIES, T_DEGREES, Family
+from engine.progress import Progress, unwatched
+
+# A distribution cut to less than this share of itself is no longer recognisable as one of its family.
+_LEAST_KEPT = 1e-3
+_STEP = 1e-6
+
+
+@dataclass(frozen=True)
+class Stated:
+    levels: tuple[float, ...]
+    values: tuple[float, ...]
+    lower: float = -np.inf
+    upper: float = np.inf
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The quantity is `shift + stretch * X`, where X has the named distribution, cut at the stated bounds."""
+
+    family: Family
+    stated: Stated
+    first: float
+    second: float
+    shift: float
+    stretch: float
+    achieved: tuple[float, ...]
+    """The probability that the fit puts below each stated quantile."""
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        named = dict(zip(self.family.parameter_names, (self.first, self.second), strict=True))
+        return named | {"df": T_DEGREES} if self.family.name == "Student t" else named
+
+    @property
+    def miss(self) -> float:
+        """The largest gap between a stated probability and the fit's."""
+        return max(abs(got - level) for got, level in zip(self.achieved, self.stated.levels, strict=True))
+
+    @property
+    def kept(self) -> tuple[float, float]:
+        """The uncut distribution's probability below each bound."""
+        low, high = self._uncut(np.array([self.stated.lower, self.stated.upper]))
+        return float(low), float(high)
+
+    def cdf(self, values: Floats) -> Floats:
+        low, high = self.kept
+        return np.clip((self._uncut(values) - low) / (high - low), 0, 1)
+
+    def quantiles(self, levels: Floats) -> Floats:
+        low, high = self.kept
+        with np.errstate(all="ignore"):
+            plain = self.family.quantile(low + levels * (high - low), np.array(self.first), np.array(self.second))
+        return np.clip(self.shift + self.stretch * plain, self.stated.lower, self.stated.upper)
+
+    def _uncut(self, values: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            plain = _standard(self.family, values, self.shift, self.stretch)
+            return self.family.cdf(plain, np.array(self.first), np.array(self.second))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    fits: tuple[Fit, ...]
+    """Closest first."""
+    unsuited: dict[str, str]
+    """Why each other family was not fitted."""
+
+
+def rank(answers: Sequence[Stated], progress: Progress = unwatched) -> list[Ranking]:
+    """Fit every family to every answer. All the answers are searched together, which costs little more than one."""
+    fits: list[list[Fit]] = [[] for _ in answers]
+    unsuited: list[dict[str, str]] = [{} for _ in answers]
+    for done, family in enumerate(FAMILIES):
+        progress(done, len(FAMILIES))
+        alike: dict[int, list[int]] = {}
+        for index, answer in enumerate(answers):
+            if reason := _why_unsuited(family, answer):
+                unsuited[index][family.name] = reason
+            else:
+                alike.setdefault(len(answer.levels), []).append(index)
+        for indices in alike.values():
+            with np.errstate(all="ignore"):
+                found = _fit(family, [answers[index] for index in indices])
+            for index, fit in zip(indices, found, strict=True):
+                if np.isfinite([*fit.achieved, fit.first, fit.second]).all():
+                    fits[index].append(fit)
+                else:
+                    unsuited[index][family.name] = "cannot come near these quantiles"
+    # Rounded, so that among exact fits the most familiar family comes first.
+    return [
+        Ranking(tuple(sorted(found, key=lambda fit: round(fit.miss, 6))), reasons)
+        for found, reasons in zip(fits, unsuited, strict=True)
+    ]
+
+
+def _why_unsuited(family: Family, answer: Stated) -> str:
+    if len(answer.levels) < 2:
+        return "needs at least two quantiles"
+    if family.support == "interval" and not np.isfinite([answer.lower, answer.upper]).all():
+        return "needs a lower and an upper bound"
+    if family.support == "half-line" and not np.isfinite(answer.lower) and answer.values[0] <= 0:
+        return "needs a lower bound or positive quantiles"
+    return ""
+
+
+def _standard(family: Family, values: Floats, shift: Floats | float, stretch: Floats | float) -> Floats:
+    if family.support == "line":
+        return values
+    return np.clip((values - shift) / stretch, 0, 1 if family.support == "interval" else np.inf)
+
+
+def _fit(family: Family, answers: Sequence[Stated]) -> list[Fit]:
+    levels = np.array([answer.levels for answer in answers])
+    points = np.array([(answer.lower, *answer.values, answer.upper) for answer in answers], dtype=float)
+    lower, upper = points[:, :1], points[:, -1:]
+    shift = np.where(np.isfinite(lower) & (family.support != "line"), lower, 0.0)
+    stretch = upper - lower if family.support == "interval" else np.ones_like(lower)
+    points = _standard(family, points, shift, stretch)
+
+    # A lopsided answer has a best fit to each of its halves, so the search starts from each and from the whole.
+    middle = levels.shape[1] // 2
+    ends = [(0, -1), (0, middle), (middle - 1 + levels.shape[1] % 2, -1)]
+    straight, scores = family.straighten(_off_the_bounds(family, points[:, 1:-1])), ndtri(levels)
+    width = np.stack([(straight[:, b] - straight[:, a]) / (scores[:, b] - scores[:, a]) for a, b in ends])
+    centre = np.stack([straight[:, a] - start * scores[:, a] for start, (a, _) in zip(width, ends, strict=True)])
+    width, centre, answer_of = width.ravel(), centre.ravel(), np.tile(np.arange(len(answers)), len(ends))
+
+    def parameters(moves: Floats, rows: np.ndarray) -> tuple[Floats, Floats]:
+        return family.parameters(centre[rows] + width[rows] * moves[:, 0], width[rows] * np.exp(moves[:, 1]))
+
+    def misses(moves: Floats, rows: np.ndarray) -> Floats:
+        first, second = parameters(moves, rows)
+        below = family.cdf(points[answer_of[rows]], first[:, None], second[:, None])
+        kept = below[:, -1:] - below[:, :1]
+        return np.where(kept > _LEAST_KEPT, (below[:, 1:-1] - below[:, :1]) / kept - levels[answer_of[rows]], np.inf)
+
+    moves, costs = _least_squares(misses, len(width))
+    best = costs.reshape(len(ends), -1).argmin(axis=0) * len(answers) + np.arange(len(answers))
+    first, second = parameters(moves[best], best)
+    columns = (first, second, shift[:, 0], stretch[:, 0], misses(moves[best], best) + levels)
+    return [
+        Fit(family, answer, a, b, start, span, tuple(achieved))
+        for answer, a, b, start, span, achieved in zip(answers, *(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def _off_the_bounds(family: Family, values: Floats) -> Floats:
+    """An expert may put a quantile on a bound, where its logarithm gives no place to start from."""
+    if family.support == "line":
+        return values
+    values = np.where(values > 0, values, values[:, 1:2] / 10)
+    return np.where(values < 1, values, 1 - (1 - values[:, -2:-1]) / 10) if family.support == "interval" else values
+
+
+def _least_squares(misses: Callable[[Floats, np.ndarray], Floats], count: int) -> tuple[Floats, Floats]:
+    """Levenberg-Marquardt on many problems of two unknowns at once. Returns the solutions and their costs."""
+    active = np.arange(count)
+    moves, damping = np.zeros((count, 2)), np.full(count, 1e-3)
+    residuals = misses(moves, active)
+    costs = np.nan_to_num((residuals**2).sum(axis=1), nan=np.inf, posinf=np.inf)
+    for _ in range(100):
+        here, residual = moves[active], residuals[active]
+        u, v = ((misses(here + nudge, active) - residual) / _STEP for nudge in _STEP * np.eye(2))
+        uu, vv, uv = (u * u).sum(axis=1), (v * v).sum(axis=1), (u * v).sum(axis=1)
+        ur, vr = (u * residual).sum(axis=1), (v * residual).sum(axis=1)
+        uu, vv = (square + damping[active] * (uu + vv) for square in (uu, vv))
+        step = np.stack([uv * vr - vv * ur, uv * ur - uu * vr], axis=1) / (uu * vv - uv * uv)[:, None]
+        step /= np.maximum(1, np.abs(step).max(axis=1, keepdims=True))
+        tried = misses(here + step, active)
+        cost = (tried**2).sum(axis=1)
+        better = cost < costs[active]
+        settled = better & (cost > costs[active] * (1 - 1e-8))
+        improved = active[better]
+        moves[improved], residuals[improved], costs[improved] = (here + step)[better], tried[better], cost[better]
+        damping[active] *= np.where(better, 0.2, 8)
+        active = active[~settled & (np.abs(step).max(axis=1) > 1e-8)]
+        if not len(active):
+            break
+    return moves, costs
