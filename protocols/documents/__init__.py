@@ -1,0 +1,1 @@
+"""The protocol, the feedback sheets and the report: one content model, rendered as PDF, Word or HTML."""

@@ -1,0 +1,89 @@
+"""What a figure shows, as data. Every label is plain text."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+Role = Literal["expert", "own", "pool", "alternative"]
+"""How a mark is drawn: one of many, the reader's own, the main result, or a result to compare it with."""
+
+
+class Interval(Struct, frozen=True):
+    label: str
+    values: Sequence[float]
+    """Rising quantiles; empty when there is no answer."""
+    levels: Sequence[float]
+    """Their probabilities, between 0 and 1."""
+    role: Role = "expert"
+
+
+class Intervals(Struct, frozen=True, tag=True):
+    """One row for each assessor of one quantity."""
+
+    rows: Sequence[Interval]
+    axis: str = ""
+    log: bool = False
+    true_value: float | None = None
+
+
+class Curve(Struct, frozen=True):
+    label: str
+    """Curves with the same label share one entry in the legend; an empty label has none."""
+    x: Sequence[float]
+    y: Sequence[float]
+    role: Role = "pool"
+    marks: Literal["line", "dots", "both"] = "line"
+
+
+class Curves(Struct, frozen=True, tag=True):
+    """Distribution functions, or any other lines and points."""
+
+    curves: Sequence[Curve]
+    x_axis: str = ""
+    y_axis: str = ""
+    log: bool = False
+    """Whether the horizontal axis is logarithmic."""
+    true_value: float | None = None
+
+
+class Bar(Struct, frozen=True):
+    label: str
+    value: float
+    text: str
+    """The value as it is printed beside the bar."""
+    role: Role = "pool"
+
+
+class Bars(Struct, frozen=True, tag=True):
+    """Horizontal bars from zero, for values that are not negative."""
+
+    bars: Sequence[Bar]
+    axis: str = ""
+    threshold: float | None = None
+    threshold_label: str = ""
+
+
+class Arc(Struct, frozen=True):
+    cause: int
+    effect: int
+    """Positions in the graph's nodes."""
+    label: str = ""
+    dashed: bool = False
+
+
+class Graph(Struct, frozen=True, tag=True):
+    """A network without cycles, drawn with causes above their effects."""
+
+    nodes: Sequence[str]
+    arcs: Sequence[Arc]
+
+
+class SideBySide(Struct, frozen=True, tag=True):
+    """A quantity's intervals beside its distribution functions."""
+
+    left: Intervals
+    right: Curves
+
+
+Chart = Intervals | Curves | Bars | Graph | SideBySide

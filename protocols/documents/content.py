@@ -1,0 +1,102 @@
+"""What a document says, whatever its format. Every string is plain text and is printed as it stands."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar, cast
+
+from msgspec import Struct, structs
+
+from protocols.documents.charts import Chart
+
+
+class Heading(Struct, frozen=True, tag=True):
+    text: str
+    level: int = 1
+    """1 to 3."""
+    new_page: bool = False
+
+
+class Paragraph(Struct, frozen=True, tag=True):
+    text: str
+    style: Literal["body", "key", "note"] = "body"
+    """A key paragraph is set off in a tinted box; a note is small and grey."""
+
+
+class Quote(Struct, frozen=True, tag=True):
+    """Somebody's own words."""
+
+    source: str
+    text: str
+
+
+class Bullets(Struct, frozen=True, tag=True):
+    items: Sequence[str]
+
+
+class Facts(Struct, frozen=True, tag=True):
+    """Short labels, each with its text beside it."""
+
+    rows: Sequence[tuple[str, str]]
+
+
+class Table(Struct, frozen=True, tag=True):
+    """Numbered and captioned. Columns of numbers are aligned to the right."""
+
+    caption: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    bold_rows: Sequence[int] = ()
+    note: str = ""
+
+
+class Figure(Struct, frozen=True, tag=True):
+    """Numbered and captioned."""
+
+    caption: str
+    chart: Chart
+
+
+class Boxes(Struct, frozen=True, tag=True):
+    """A row of labelled empty boxes, to be filled in by hand."""
+
+    labels: Sequence[str]
+
+
+class Lines(Struct, frozen=True, tag=True):
+    """Ruled room to write."""
+
+    label: str
+    count: int
+
+
+Block = Heading | Paragraph | Quote | Bullets | Facts | Table | Figure | Boxes | Lines
+
+
+class Document(Struct, frozen=True):
+    title: str
+    subtitle: str
+    blocks: Sequence[Block]
+    notice: str = ""
+    """Who may read it; printed on every page."""
+    formal: bool = False
+    """Whether it has a title page, a table of contents and numbered headings."""
+
+
+T = TypeVar("T")
+_KEYWORD_FIELDS = {"style", "role", "marks"}
+
+
+def map_text(content: T, change: Callable[[str], str]) -> T:
+    """The same content with every printed string changed, those in figures included."""
+    if isinstance(content, str):
+        return cast(T, change(content))
+    if isinstance(content, Struct):
+        fields = (name for name in content.__struct_fields__ if name not in _KEYWORD_FIELDS)
+        return cast(T, structs.replace(content, **{name: map_text(getattr(content, name), change) for name in fields}))
+    if isinstance(content, list | tuple) and content and not isinstance(content[0], int | float):
+        return cast(T, [map_text(part, change) for part in content])
+    return content
+
+
+def prose(text: str) -> list[Block]:
+    """Typed text as paragraphs: an empty line starts a new one."""
+    return [Paragraph(part.strip()) for part in text.replace("\r\n", "\n").split("\n\n") if part.strip()]
