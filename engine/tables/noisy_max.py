@@ -1,0 +1,69 @@
+"""Noisy-MAX: each parent, and the leak, produces a level by itself, and the child takes the highest.
+
+Level 0 is the absent one. With two levels this is Noisy-OR.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.errors import FractileError
+from engine.tables.table import Floats, States, Table
+
+_ROUNDING = 1e-9
+
+
+class LeakMisfit(FractileError):
+    """No net effect, together with the leak, gives this compound answer."""
+
+
+class NoisyMax(Table):
+    """`links[i]` has one net row for each state of parent i. An ignorable state has the row (1, 0, ..., 0)."""
+
+    def __init__(self, links: Sequence[ArrayLike], leak: ArrayLike) -> None:
+        self.links: tuple[Floats, ...] = tuple(np.asarray(link, dtype=np.float64) for link in links)
+        self.leak: Floats = np.asarray(leak, dtype=np.float64)
+        self.shape = (*(len(link) for link in self.links), len(self.leak))
+        self._at_most = [np.cumsum(link, axis=1) for link in self.links]
+
+    def rows(self, states: States) -> Floats:
+        at_most = np.tile(np.cumsum(self.leak), (len(states), 1))
+        for parent, link in enumerate(self._at_most):
+            at_most *= link[states[:, parent]]
+        return _differenced(at_most)
+
+    def _expanded(self) -> Floats:
+        at_most = np.cumsum(self.leak)
+        for link in self._at_most:
+            at_most = at_most[..., np.newaxis, :] * link
+        return _differenced(at_most)
+
+
+def compound_from_net(net: ArrayLike, leak: ArrayLike) -> Floats:
+    """What is seen when only this listed cause is present, so that the leak is at work too."""
+    return _differenced(np.cumsum(net, dtype=np.float64) * np.cumsum(leak, dtype=np.float64))
+
+
+def net_from_compound(compound: ArrayLike, leak: ArrayLike) -> Floats:
+    """The effect of a cause by itself, from an answer that includes the leak. Nothing is clipped to make it fit."""
+    leak_at_most = np.cumsum(leak, dtype=np.float64)
+    if leak_at_most[0] <= 0:
+        raise LeakMisfit(
+            "The answer and the leak do not fit: the leak gives the lowest state no chance, "
+            "so the effect of a cause by itself cannot be worked out."
+        )
+    net = _differenced(np.cumsum(compound, dtype=np.float64) / leak_at_most)
+    if net.min() < -_ROUNDING:
+        raise LeakMisfit(
+            "The answer and the leak do not fit: with this cause present, a lower state would be more likely than "
+            "the leak alone allows. Revise the answer or the leak."
+        )
+    return np.maximum(net, 0.0)
+
+
+def _differenced(at_most: Floats) -> Floats:
+    """Cumulative rows as plain ones, in place."""
+    for level in range(at_most.shape[-1] - 1, 0, -1):
+        at_most[..., level] -= at_most[..., level - 1]
+    return at_most
