@@ -1,0 +1,84 @@
+"""Who may know which expert said what."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+
+from protocols.cooke.answers import given_values
+from protocols.cooke.experts import panel
+from protocols.study.records import Expert, Lot
+from protocols.study.study import Study
+
+WITHHELD = "[name withheld]"
+# Words in a name that point to nobody.
+_NOT_A_NAME = {
+    *("expert", "prof", "professor", "doctor", "sir", "dame", "mrs", "miss", "phd", "the", "and", "dry", "run"),
+    *("van", "von", "der", "den", "del", "della", "dos", "bin"),
+}
+
+
+class Audience(StrEnum):
+    PUBLIC = "public"
+    REVIEWER = "reviewer"
+
+
+def public_numbers(study: Study) -> dict[str, int]:
+    """Each panel member's public number by key, in the order of those numbers."""
+    experts = panel(study)
+    draws: dict[str, float] = {key: lot.draw for key, lot in study.all(Lot).items()}
+    if study.folder is None:  # A file has nowhere to keep a draw, so its content seeds one.
+        content = repr(sorted((e.id, sorted(given_values(study, key).items())) for key, e in experts.items()))
+        seed = hashlib.sha256(content.encode()).digest()
+        draws = {key: int.from_bytes(hashlib.sha256(seed + e.id.encode()).digest()) for key, e in experts.items()}
+    order = sorted({*draws, *experts}, key=lambda key: (draws.get(key, 2.0), key))
+    return {key: number for number, key in enumerate(order, 1) if key in experts}
+
+
+def expert_labels(study: Study, audience: Audience) -> dict[str, str]:
+    """What to call each panel member, by key, in the order in which to list them."""
+    if audience is Audience.REVIEWER:
+        return {key: expert.id for key, expert in panel(study).items()}
+    return {key: f"Expert {number}" for key, number in public_numbers(study).items()}
+
+
+class Names:
+    """Finds experts' names in free text: whole names and e-mail addresses in any case, and single capitalised names."""
+
+    def __init__(self, experts: Iterable[Expert]) -> None:
+        whole: set[str] = set()
+        parts: set[str] = set()
+        for expert in experts:
+            # An id such as "E3" or "A" is a code, and would match ordinary text. One such as "Jansen" is a name.
+            names = [expert.name.strip(), expert.id if re.fullmatch(r"\D{3,}", expert.id) else ""]
+            whole.update(name for name in (*names, expert.email.strip()) if re.search(r"\S[\s@]+\S", name))
+            for name in names:
+                words = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)?", name)
+                parts.update(w for w in words if (len(w) > 2 or _short_name(w)) and w.casefold() not in _NOT_A_NAME)
+        spellings = {form for part in parts for form in (part, part.title(), part.upper())}
+        options = [f"(?i:{_any_spacing(name)})" for name in sorted(whole, key=len, reverse=True)]
+        options += [re.escape(form) for form in sorted(spellings, key=len, reverse=True)]
+        one = f"(?:{'|'.join(options) or '(?!)'})"
+        self._pattern = re.compile(rf"(?<![^\W_]){one}(?:[ -]{one})*(?![^\W_])")
+
+    def found_in(self, text: str) -> list[str]:
+        return self._pattern.findall(text)
+
+    def withhold(self, text: str) -> str:
+        return self._pattern.sub(WITHHELD, text)
+
+
+def panel_names(study: Study) -> Names:
+    """The names of everyone in the study, including any that they had before a correction."""
+    return Names(
+        record.value for key in study.all(Expert) for record in study.history(Expert, key) if record.value is not None
+    )
+
+
+def _short_name(word: str) -> bool:
+    """Such as Li or Wu, and unlike an initial, a title or a particle."""
+    return len(word) == 2 and not word.islower() and word.casefold() not in {"dr", "mr", "ms", "ir", "de", "jr", "in"}
+
+
+def _any_spacing(name: str) -> str:
+    return r"\s+".join(map(re.escape, name.split()))

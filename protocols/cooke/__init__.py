@@ -1,0 +1,1 @@
+"""Cooke's procedure: preparing a study and interviewing its experts."""

@@ -1,0 +1,263 @@
+"""The facts of Cooke's procedure. Unless a class says otherwise, its key is that of the question."""
+
+from collections.abc import Hashable, Sequence
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+import msgspec
+
+from protocols.numbers import exact, percent
+from protocols.study.facts import Fact, Home, Note
+from protocols.study.records import DEFAULT_LEVELS, Levels
+
+Scale = Literal["uniform", "log"]
+
+
+class Basis(msgspec.Struct, frozen=True, gc=False):
+    """What a number is an answer to: a meaning, in a unit that is `factor` times the first unit plus `offset`."""
+
+    meaning: str = ""
+    factor: Annotated[float, msgspec.Meta(gt=0)] = 1.0
+    offset: float = 0.0
+
+    def convert(self, value: float, to: "Basis") -> float:
+        if (self.factor, self.offset) == (to.factor, to.offset):
+            return value
+        # In decimals, so that 300 g is exactly the 0.3 kg that someone else typed.
+        given, factor, offset, new_factor, new_offset = (
+            Decimal(repr(number)) for number in (value, self.factor, self.offset, to.factor, to.offset)
+        )
+        return float(f"{(given - offset) / factor * new_factor + new_offset:.15g}")
+
+
+class Question(Fact, frozen=True, kw_only=True):
+    """All that an expert may see of a question. Whether it is a seed is kept apart, in `Seed`."""
+
+    TABLE = "questions"
+    HOME = Home.STUDY
+
+    id: str
+    wording: str = ""
+    unit: str = ""
+    scale: Scale = "uniform"
+    lower: float | None = None
+    upper: float | None = None
+    given: str = ""
+    unknown: str = ""
+    background: str = ""
+    levels: Levels = DEFAULT_LEVELS
+    basis: Basis = Basis()
+    practice: bool = False
+    practice_answer: float | None = None
+    overshoots: tuple[float | None, float | None] = (None, None)
+    """This question's own overshoot below and above."""
+    range_limits: tuple[float | None, float | None] = (None, None)
+    """ANDURYL's `bounds`, which unlike `lower` and `upper` cut the intrinsic range."""
+
+    @property
+    def label(self) -> str:
+        return self.wording or self.id
+
+    def describe(self) -> str:
+        bounds = " to ".join("…" if bound is None else exact(bound) for bound in (self.lower, self.upper))
+        parts = (self.id, self.wording, self.unit, self.scale, bounds, self.given, self.unknown, self.background)
+        return " · ".join(filter(None, (*parts, ", ".join(map(percent, self.levels)))))
+
+
+class QuestionOrder(Fact, frozen=True, kw_only=True):
+    """The order of asking. Questions that it does not list follow, oldest first."""
+
+    TABLE = "question_order"
+    HOME = Home.STUDY
+
+    keys: tuple[str, ...]
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return values[-1]
+
+
+class Clarification(Fact, frozen=True, kw_only=True):
+    """What one expert was told about a question, which every other must hear too. It has a key of its own."""
+
+    TABLE = "clarifications"
+    HOME = Home.STUDY
+
+    question: str
+    text: str
+
+
+class Seed(Fact, frozen=True, kw_only=True):
+    """Marks a question as a seed. With no value yet it is pending."""
+
+    TABLE = "seeds"
+    HOME = Home.TRUE_VALUES
+
+    value: float | None = None
+    source: str = ""
+    basis: Basis = Basis()
+
+    def essence(self) -> Hashable:
+        return self.value, self.basis
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self | None:
+        return super().reconcile([seed for seed in values if seed.value is not None] or values)
+
+    def describe(self) -> str:
+        return "no true value yet" if self.value is None else f"{exact(self.value)}  {self.source}".strip()
+
+
+class Topic(Note, frozen=True, kw_only=True):
+    """A question's sub-field. It stays with the analyst, since often only seeds have one."""
+
+    TABLE = "topics"
+    HOME = Home.ANALYSIS
+
+
+class Target(Fact, frozen=True, kw_only=True):
+    """A target variable, under a key of its own."""
+
+    TABLE = "targets"
+    HOME = Home.ANALYSIS
+
+    name: str
+    uncertain: bool = False
+    beyond_data: bool = False
+    matters: bool = False
+    questions: tuple[str, ...] = ()
+
+
+class Nominee(Fact, frozen=True, kw_only=True):
+    """Someone in the pool. If selected, they become the expert with the same key."""
+
+    TABLE = "nominees"
+    HOME = Home.ANALYSIS
+
+    name: str
+    affiliation: str = ""
+    background: str = ""
+    asked: bool = False
+    """They have been asked for further names."""
+    named: tuple[str, ...] = ()
+
+
+class Terms(Fact, frozen=True, kw_only=True):
+    """What an expert was told and has approved, under the expert's key."""
+
+    TABLE = "terms"
+    HOME = Home.PEOPLE
+
+    told: str = ""
+    """The terms in the words that they were given."""
+    name_approved: bool | None = None
+    """Whether their name may be published beyond the list of the panel."""
+
+
+class Answer(Fact, frozen=True, kw_only=True):
+    TABLE = "answers"
+    HOME = Home.EXPERT
+
+    state: Literal["given", "parked", "declined"] = "given"
+    values: tuple[float | None, ...] = ()
+    """One for each level. Only an imported answer can have gaps, ties or disorder."""
+    levels: Levels = DEFAULT_LEVELS
+    typed: tuple[str, ...] = ()
+    basis: Basis = Basis()
+    version: str = ""
+    """The UUID of the question's record, which holds the wording and the unit at the time."""
+    reason: str = ""
+    """Why it was revised or declined."""
+
+    def __post_init__(self) -> None:
+        if self.state == "given" and len(self.values) != len(self.levels):
+            raise ValueError("an answer needs one value for each level")
+
+    def essence(self) -> Hashable:
+        return self.state, self.values, self.levels, self.basis
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self | None:
+        return super().reconcile([answer for answer in values if answer.state != "parked"] or values)
+
+    def describe(self) -> str:
+        numbers = " / ".join("–" if value is None else exact(value) for value in self.values)
+        said = numbers if self.state == "given" else self.state.capitalize()
+        return f"{said} ({self.reason})" if self.reason else said
+
+
+class Rationale(Note, frozen=True, kw_only=True):
+    """The expert's reasoning, which may be published."""
+
+    TABLE = "rationales"
+    HOME = Home.EXPERT
+
+
+class PromptUse(Fact, frozen=True, kw_only=True):
+    """One use of a reply from the FAQ, under a key of its own."""
+
+    TABLE = "prompt_uses"
+    HOME = Home.EXPERT
+
+    question: str
+    prompt: str
+
+
+class Heard(Fact, frozen=True, kw_only=True):
+    """The expert has been given the clarification with this key."""
+
+    TABLE = "clarifications_heard"
+    HOME = Home.EXPERT
+
+
+class Session(Fact, frozen=True, kw_only=True):
+    """An expert's one session. It exists once they have agreed to take part, or their answers were imported."""
+
+    TABLE = "session"
+    HOME = Home.EXPERT
+
+    normative: str = ""
+    substantive: str = ""
+    trained: bool = False
+    finished: bool = False
+    imported: bool = False
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return max(reversed(values), key=lambda session: (session.finished, session.trained))
+
+
+class Timing(Fact, frozen=True, kw_only=True):
+    """Seconds spent on a question, without pauses. The key "" holds the rest of the session."""
+
+    TABLE = "timings"
+    HOME = Home.EXPERT
+
+    seconds: float
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return max(values, key=lambda timing: timing.seconds)
+
+
+class Confirmation(Fact, frozen=True, kw_only=True):
+    """The expert confirmed the record that had this fingerprint."""
+
+    TABLE = "confirmation"
+    HOME = Home.EXPERT
+
+    fingerprint: str
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return values[-1]
+
+
+class DryRunReply(Fact, frozen=True, kw_only=True):
+    """The reply to one of the four questions that follow a dry run, under that question's name."""
+
+    TABLE = "dry_run_replies"
+    HOME = Home.EXPERT
+
+    satisfied: bool
+    comment: str = ""

@@ -1,0 +1,83 @@
+"""What a study has to score, and what a reader of the scores must be told about it."""
+
+from dataclasses import dataclass
+
+from engine.errors import FractileError
+from protocols.cooke.answers import applies, converted, given_values, true_values
+from protocols.cooke.experts import finished, panel
+from protocols.cooke.questions import questions
+from protocols.cooke.records import Answer, Question, Seed, Session
+from protocols.study.conflicts import require_settled
+from protocols.study.records import Expert
+from protocols.study.study import Study
+
+
+@dataclass(frozen=True)
+class Scorable:
+    """Everything is by key, in the study's order and in today's units. Exclusions are not applied."""
+
+    questions: dict[str, Question]
+    true_values: dict[str, float | None]
+    """Seeds only; None while pending."""
+    experts: dict[str, Expert]
+    values: dict[str, dict[str, tuple[float | None, ...]]]
+    """By expert, then question. An imported answer may have gaps, ties or disorder."""
+    unfinished: list[str]
+    """Experts left out because their session has begun and is not finished."""
+    not_started: list[str]
+    outdated: list[tuple[str, str]]
+    """(expert, question): left out because the question has a new meaning."""
+    changed_late: list[tuple[str, str]]
+    """(expert, question): a seed answer that was changed after its true value came in."""
+
+
+def scorable(study: Study, *, include_unfinished: bool = False) -> Scorable:
+    """Refuses while a conflict among the answers, questions or true values is unsettled."""
+    require_settled(study, Answer, Question, Seed)
+    everyone = panel(study)
+    started = [key for key in everyone if study.get(Session, expert=key) or study.all(Answer, expert=key)]
+    scored = {key: everyone[key] for key in started if include_unfinished or finished(study, key)}
+    asked, truths = questions(study), true_values(study)
+    if len({asked[key].levels for key, value in truths.items() if value is not None}) > 1:
+        raise FractileError("The seed questions do not all ask for the same quantiles, so they cannot be scored.")
+    return Scorable(
+        questions=asked,
+        true_values=truths,
+        experts=scored,
+        values={key: given_values(study, key) for key in scored},
+        unfinished=[key for key in started if key not in scored],
+        not_started=[key for key in everyone if key not in started],
+        outdated=[(expert, key) for expert in scored for key in to_ask_again(study, expert)],
+        changed_late=_changed_late(study, list(scored), {key: asked[key] for key in truths}),
+    )
+
+
+def to_ask_again(study: Study, expert: str) -> list[str]:
+    """The questions that have taken a new meaning since this expert answered them."""
+    asked = study.all(Question)
+    return [
+        key
+        for key, answer in study.all(Answer, expert=expert).items()
+        if (question := asked.get(key)) and not question.practice and not applies(answer, question)
+    ]
+
+
+def _changed_late(study: Study, experts: list[str], seeds: dict[str, Question]) -> list[tuple[str, str]]:
+    late = []
+    for key, question in seeds.items():
+        known = next((r.time for r in study.history(Seed, key) if r.value and r.value.value is not None), None)
+        for expert in experts if known else ():
+            versions = study.history(Answer, key, expert=expert)
+            if len(versions) > 1:
+                # Second thoughts within the session are part of answering, even if the true value is already in.
+                closed = [r.time for r in study.history(Session, expert=expert) if r.value and r.value.finished]
+                since = max(known or "", closed[0]) if closed else versions[-1].time
+                said = [
+                    (record.time, converted(record.value, question).essence())
+                    for record in versions
+                    if record.value and applies(record.value, question)
+                ]
+                before = [essence for time, essence in said if time <= since]
+                if before and before[-1] != said[-1][1]:
+                    late.append((expert, key))
+    return late

@@ -1,0 +1,1 @@
+"""The study folder: records, their store, packs and merging."""

@@ -1,0 +1,209 @@
+"""The files of a study folder: reading them, locking them and adding records to them."""
+
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock, Timeout
+from tinydb import TinyDB
+from tinydb.middlewares import CachingMiddleware
+
+from engine.errors import FractileError, LimitError
+from engine.limits import MAX_FILE_BYTES
+from protocols.study.errors import DamagedStudy, SaveError, StudyInUse
+from protocols.study.facts import Fact, Home, Record, Tables, kinds
+from protocols.study.storage import AtomicStorage, Staging
+
+FORMAT_VERSION = 1
+_HEADER_TABLE = "format"
+_LOCK = ".lock"
+
+
+class Header(msgspec.Struct, frozen=True, kw_only=True):
+    """Which study a folder holds, and in which format."""
+
+    version: int = FORMAT_VERSION
+    study: str
+    pack: bool = False
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+def is_study(path: Path) -> bool:
+    return (path / Home.STUDY).is_file() or Staging(path).marker.is_file()
+
+
+def expert_file(expert: str) -> str:
+    return f"{Home.EXPERT}/{expert}.json"
+
+
+def expert_of(file: str) -> str | None:
+    """The key of the expert whose file this is."""
+    folder, _, name = file.rpartition("/")
+    return name.removesuffix(".json") if folder else None
+
+
+@functools.cache
+def _decoder(kind: type[Fact]) -> msgspec.json.Decoder[dict[str, Record[Any]]]:
+    return msgspec.json.Decoder(dict[str, Record[kind]])  # type: ignore[valid-type]
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._staging = Staging(path)
+        self._lock = FileLock(path / _LOCK, thread_local=False)
+        self._databases: dict[str, TinyDB] = {}
+
+    def _files(self) -> dict[str, Path]:
+        """Where each file's content is now, with an interrupted change taken into account."""
+        paths = [self.path / home for home in Home if home is not Home.EXPERT]
+        paths += sorted((self.path / Home.EXPERT).glob("[!.]*.json"))
+        found = {path.relative_to(self.path).as_posix(): path for path in paths if path.is_file()}
+        return {name: path for name, path in {**found, **self._staging.committed()}.items() if path}
+
+    def signature(self) -> list[tuple[int, int]]:
+        """Changes whenever a file does."""
+        with _reading(self._staging.marker):
+            return [(status.st_mtime_ns, status.st_size) for status in map(Path.stat, self._files().values())]
+
+    def read(self) -> tuple[Header, dict[str, Tables]]:
+        """Everything in the folder, checked. Nothing is written."""
+        with _reading(self._staging.marker):
+            files = self._files()
+        if Home.STUDY not in files:
+            raise FractileError(f"{self.path} is not a Fractile study: it has no {Home.STUDY}.")
+        header = self._read_header(files[Home.STUDY])
+        return header, {name: _read_tables(name, path) for name, path in files.items()}
+
+    def _read_header(self, path: Path) -> Header:
+        with _reading(path):
+            table = _raw_tables(path).get(_HEADER_TABLE)
+            if not table or not (versions := msgspec.json.decode(table, type=dict[str, _Version])):
+                raise DamagedStudy(path, "it does not say which format it is in")
+            version = max(row.version for row in versions.values())
+            if version > FORMAT_VERSION:
+                raise FractileError(
+                    f"{self.path} was saved by a newer Fractile (format {version}; this one reads up to "
+                    f"{FORMAT_VERSION}). Update Fractile to open it. Nothing was changed."
+                )
+            return next(iter(msgspec.json.decode(table, type=dict[str, Header]).values()))
+
+    def lock(self) -> None:
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise StudyInUse(f"{self.path} is open in another Fractile window. Close it there first.") from None
+        except OSError as error:
+            raise StudyInUse(f"{self.path} cannot be written to: {error.strerror}.") from None
+
+    def recover(self) -> None:
+        """Clear up after a save that was cut short."""
+        with self._saving():
+            self._staging.recover()
+            for leftover in [*self.path.glob("*.json.tmp"), *self.path.glob("*/*.json.tmp")]:
+                leftover.unlink()
+
+    def unlock(self) -> None:
+        self._lock.release(force=True)
+
+    def claim(self) -> None:
+        """Make the folder for a new study, and lock it."""
+        ours = {_LOCK, Staging.NAME, ".DS_Store"}
+        if self.path.exists() and (
+            not self.path.is_dir() or is_study(self.path) or any(item.name not in ours for item in self.path.iterdir())
+        ):
+            raise FractileError(f"{self.path} already exists and is not empty. Choose another name for the study.")
+        with self._saving():
+            self.path.mkdir(parents=True, exist_ok=True)
+        self.lock()
+
+    def append(self, additions: Mapping[str, Tables]) -> None:
+        """Add records to their files: all of them, or none."""
+        with self._saving():
+            self._staging.recover()
+            if len(additions) == 1:
+                ((name, tables),) = additions.items()
+                self._insert(name, tables, self.path / name)
+                return
+            for name, tables in additions.items():
+                self._insert(name, tables, self._staging.place(name))
+            self._staging.commit()
+
+    def rewrite(self, header: Header, files: Mapping[str, Tables | None]) -> None:
+        """Give files a whole new content, or (None) delete them: all of them, or none."""
+        with self._saving():
+            self._staging.recover()
+            for name, tables in files.items():
+                if tables is not None:
+                    database = self._database(name)
+                    database.drop_tables()
+                    if name == Home.STUDY:
+                        database.table(_HEADER_TABLE).insert(msgspec.structs.asdict(header))
+                    self._insert(name, tables, self._staging.place(name))
+                self._databases.pop(name, None)
+            self._staging.commit(name for name, tables in files.items() if tables is None)
+
+    def _database(self, name: str) -> TinyDB:
+        if name not in self._databases:
+            storage = CachingMiddleware(AtomicStorage)  # type: ignore[no-untyped-call]
+            self._databases[name] = TinyDB(self.path / name, storage=storage)
+        return self._databases[name]
+
+    def _insert(self, name: str, tables: Tables, destination: Path) -> None:
+        database = self._database(name)
+        for kind, records in tables.items():
+            database.table(kind.TABLE).insert_multiple(map(msgspec.structs.asdict, records))
+        cache: Any = database.storage
+        cache.storage.destination = destination
+        destination.parent.mkdir(exist_ok=True)
+        cache.storage.write(cache.read())
+
+    @contextlib.contextmanager
+    def _saving(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self._databases.clear()  # They hold records that the disk does not.
+            with contextlib.suppress(OSError):
+                self._staging.recover()
+            if isinstance(error, OSError):
+                raise SaveError(
+                    f"Not saved: {error.strerror or error} ({self.path}). Everything saved before is safe. "
+                    "Put that right, then try again."
+                ) from error
+            raise
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise DamagedStudy(path, str(error)) from None
+    except OSError as error:
+        raise FractileError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _raw_tables(path: Path) -> dict[str, msgspec.Raw]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise LimitError(f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB, the most that Fractile reads.")
+    return msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw])
+
+
+def _read_tables(name: str, path: Path) -> Tables:
+    tables: Tables = {}
+    with _reading(path):
+        for table, raw in _raw_tables(path).items():
+            if table == _HEADER_TABLE and name == Home.STUDY:
+                continue
+            kind = kinds().get(table)
+            if kind is None or not name.startswith(kind.HOME):
+                raise DamagedStudy(path, f"the table {table!r} does not belong in it")
+            tables[kind] = list(_decoder(kind).decode(raw).values())
+    return tables

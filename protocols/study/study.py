@@ -1,0 +1,236 @@
+"""A study: facts by kind and key, each with its whole history."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from engine.errors import FractileError
+from protocols.study.drafts import Drafts
+from protocols.study.errors import DamagedStudy, SaveError
+from protocols.study.facts import F, Fact, Home, Record, Tables, new_uuid, now
+from protocols.study.folder import Folder, Header, expert_file, expert_of
+from protocols.study.ledger import Ledger
+from protocols.study.records import Expert
+
+_EMPTY: Ledger[Any] = Ledger()
+_SHARED_FILES = (Home.STUDY, Home.PEOPLE)
+_ANALYST_FILES = (Home.TRUE_VALUES, Home.ANALYSIS)
+
+
+class Conflict(NamedTuple):
+    """A key with several current values, for a person to settle by putting one."""
+
+    kind: type[Fact]
+    key: str
+    expert: str | None
+
+
+class Study:
+    """Facts whose home is an expert's file take that expert's key as `expert`. A kind with one value uses the key ""."""
+
+    def __init__(self, header: Header, files: Mapping[str, Tables], folder: Folder | None, *, writable: bool) -> None:
+        self.header = header
+        self.writable = writable
+        self.revision = 0
+        """Goes up with every change, so that what is derived from the study can be cached."""
+        self.drafts = Drafts(folder.path / "drafts" if folder and writable else None)
+        self._folder = folder
+        self._ledgers = {name: _index(tables) for name, tables in files.items()}
+        self._unsaved: dict[str, Tables] | None = None
+
+    @classmethod
+    def in_memory(cls, files: Mapping[str, Tables] | None = None, header: Header | None = None) -> Self:
+        """A study with no folder."""
+        header = header or Header(study=new_uuid())
+        blank: dict[str, Tables] = {name: {} for name in _required_files(header)}
+        return cls(header, {**blank, **(files or {})}, None, writable=True)
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        return cls.in_memory().save_as(path)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Open a study without locking or changing it."""
+        return cls._load(Folder(path), writable=False)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Open a study as its one writer, until `close`."""
+        folder = Folder(path)
+        seen = folder.signature()
+        study = cls._load(folder, writable=True)  # Before the lock, so that a study that is refused stays untouched.
+        folder.lock()
+        try:
+            if folder.signature() != seen:
+                study = cls._load(folder, writable=True)
+            folder.recover()
+        except BaseException:
+            folder.unlock()
+            raise
+        return study
+
+    @classmethod
+    def _load(cls, folder: Folder, *, writable: bool) -> Self:
+        header, files = folder.read()
+        study = cls(header, files, folder, writable=writable)
+        for name in [*_required_files(header), *map(expert_file, study.all(Expert))]:
+            if name not in files:
+                raise DamagedStudy(folder.path / name, "it is missing")
+        return study
+
+    def save_as(self, path: Path) -> Self:
+        """Write everything to a new folder, and return that study, open for writing."""
+        folder, files = Folder(path), self.files()
+        folder.claim()
+        try:
+            folder.rewrite(self.header, files)
+        except BaseException:
+            folder.unlock()
+            raise
+        return type(self)(self.header, files, folder, writable=True)
+
+    def copy(self) -> Self:
+        """The same records in memory, to try a change on."""
+        return self.in_memory(self.files(), self.header)
+
+    def close(self) -> None:
+        if self._folder and self.writable:
+            self._folder.unlock()
+            self.writable = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def folder(self) -> Path | None:
+        return self._folder.path if self._folder else None
+
+    def get(self, kind: type[F], key: str = "", *, expert: str | None = None) -> F | None:
+        """The current value. In a conflict it is the latest one: see `conflicts`."""
+        return self._ledger(kind, expert).values.get(key)
+
+    def all(self, kind: type[F], *, expert: str | None = None) -> dict[str, F]:
+        """The current values by key, in the order in which the keys were first used."""
+        return {key: value for key, value in self._ledger(kind, expert).values.items() if value is not None}
+
+    def history(self, kind: type[F], key: str = "", *, expert: str | None = None) -> list[Record[F]]:
+        """Every version under a key, oldest first."""
+        return list(self._ledger(kind, expert).versions.get(key, ()))
+
+    def heads(self, kind: type[F], key: str = "", *, expert: str | None = None) -> list[Record[F]]:
+        """The versions that nothing supersedes. Only a merge leaves more than one."""
+        return self._ledger(kind, expert).heads(key)
+
+    def conflicts(self, *kinds: type[Fact]) -> list[Conflict]:
+        """The conflicts among those kinds, or among all."""
+        return [
+            Conflict(kind, key, expert_of(name))
+            for name, ledgers in self._ledgers.items()
+            for kind, ledger in ledgers.items()
+            if not kinds or kind in kinds
+            for key in sorted(ledger.conflicts)
+        ]
+
+    def put(self, key: str, value: Fact, *, expert: str | None = None) -> bool:
+        """Record a new version, and say whether it differed. It is on disk on return, unless within `change`."""
+        kind = type(value)
+        try:  # What could not be read back must never be written.
+            value = msgspec.json.decode(msgspec.json.encode(value), type=kind)
+        except (msgspec.ValidationError, UnicodeEncodeError) as error:
+            raise FractileError(f"That cannot be stored: {error}.") from None
+        return self._record(kind, key, value, expert)
+
+    def remove(self, kind: type[Fact], key: str = "", *, expert: str | None = None) -> bool:
+        """Record that there is no longer a value. The earlier versions stay."""
+        return self._record(kind, key, None, expert)
+
+    @contextlib.contextmanager
+    def change(self) -> Iterator[None]:
+        """Save everything in the block together or, if the block or the save fails, none of it."""
+        if self._unsaved is not None:
+            yield
+            return
+        unsaved: dict[str, Tables] = {}
+        self._unsaved, known = unsaved, set(self._ledgers)
+        try:
+            yield
+            if unsaved and self._folder:
+                self._folder.append(unsaved)
+        except BaseException:
+            self._roll_back(unsaved, known)
+            raise
+        finally:
+            self._unsaved = None
+
+    def files(self) -> dict[str, Tables]:
+        """Every record, by file and kind."""
+        return {
+            name: {kind: list(ledger.records) for kind, ledger in ledgers.items() if ledger.records}
+            for name, ledgers in self._ledgers.items()
+        }
+
+    def replace_files(self, files: Mapping[str, Tables]) -> None:
+        """Make these the study's records, all or nothing. Only merging and erasure need this."""
+        self.require_writable()
+        before = self.files()
+        changed = {name: files.get(name) for name in {**before, **files} if before.get(name) != files.get(name)}
+        if changed and self._folder:
+            self._folder.rewrite(self.header, changed)
+        self._ledgers = {name: _index(files[name]) if name in changed else self._ledgers[name] for name in files}
+        self.revision += 1
+
+    def require_writable(self) -> None:
+        if not self.writable:
+            raise SaveError("This study is open for reading only, so nothing can be changed here.")
+
+    def _ledger(self, kind: type[F], expert: str | None) -> Ledger[F]:
+        return self._ledgers.get(_file_of(kind, expert), {}).get(kind, _EMPTY)
+
+    def _record(self, kind: type[Fact], key: str, value: Fact | None, expert: str | None) -> bool:
+        ledger = self._ledger(kind, expert)
+        if ledger.values.get(key) == value and key not in ledger.conflicts:
+            return False
+        self.require_writable()
+        if self._unsaved is None:
+            with self.change():
+                return self._record(kind, key, value, expert)
+        name = _file_of(kind, expert)
+        if ledger is _EMPTY:
+            ledger = self._ledgers.setdefault(name, {})[kind] = Ledger()
+        if kind is Expert and expert_file(key) not in self._ledgers:  # So that a lost file can be told from no answers.
+            self._ledgers[expert_file(key)], self._unsaved[expert_file(key)] = {}, {}
+        supersedes = tuple(head.uuid for head in ledger.heads(key)) if key in ledger.versions else ()
+        record = Record(new_uuid(), now(), key, supersedes, value)
+        ledger.add(record)
+        self._unsaved.setdefault(name, {}).setdefault(kind, []).append(record)
+        self.revision += 1
+        return True
+
+    def _roll_back(self, unsaved: Mapping[str, Tables], known: set[str]) -> None:
+        for name, tables in unsaved.items():
+            for kind, records in tables.items():
+                self._ledgers[name][kind] = Ledger(self._ledgers[name][kind].records[: -len(records)])
+            if name not in known:
+                del self._ledgers[name]
+        self.revision += 1
+
+
+def _index(tables: Tables) -> dict[type[Any], Ledger[Any]]:
+    return {kind: Ledger(records) for kind, records in tables.items()}
+
+
+def _required_files(header: Header) -> tuple[str, ...]:
+    return _SHARED_FILES if header.pack else _SHARED_FILES + _ANALYST_FILES
+
+
+def _file_of(kind: type[Fact], expert: str | None) -> str:
+    if (kind.HOME is Home.EXPERT) != (expert is not None):
+        raise TypeError(f"{kind.__name__} lives in {kind.HOME}; `expert` goes with the facts in an expert's file")
+    return kind.HOME if expert is None else expert_file(expert)

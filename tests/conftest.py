@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from protocols.study.study import Study
+
+# Tests run side by side, and threads within each would only compete.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the public reference data is not beside the checkout")
+    return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keep recent studies, preferences and logs out of the user's own folders."""
+    monkeypatch.setenv("FRACTILE_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture
+def study(tmp_path):
+    """An empty study in a real folder."""
+    with Study.create(tmp_path / "study") as created:
+        yield created
+
+
+@pytest.fixture
+def example(tmp_path):
+    """The example study in a real folder."""
+    from protocols.example import example_study
+
+    with example_study().save_as(tmp_path / "example") as created:
+        yield created
