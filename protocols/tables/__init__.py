@@ -1,0 +1,1 @@
+"""Asking an expert for a probability table, and checking what they give."""

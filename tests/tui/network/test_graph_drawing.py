@@ -1,0 +1,59 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tui.network.graph_drawing import draw
+from tui.network.graph_layout import Arc
+
+SIDES = {
+    "│": "ud", "─": "lr", "╭": "dr", "╮": "dl", "╰": "ur", "╯": "ul",
+    "├": "udr", "┤": "udl", "┬": "dlr", "┴": "ulr", "┼": "udlr",
+}  # fmt: skip
+MOVES = {"d": (0, 1, "u"), "l": (-1, 0, "r"), "r": (1, 0, "l")}
+
+
+def arcs_seen(drawing):
+    """Follow the lines as a reader would, from under each box to the arrowheads."""
+    cells = {(x, y): mark.text for y, line in enumerate(drawing.lines) for x, mark in line.items()}
+    tops = {(x + step, y): node for node, (x, y, width) in drawing.boxes.items() for step in range(width)}
+    seen = []
+    for node, (left, top, width) in drawing.boxes.items():
+        walkers = [(x, top + 2, "d") for x in range(left, left + width) if cells[x, top + 2] == "┬"]
+        while walkers:
+            x, y, heading = walkers.pop()
+            dx, dy, entry = MOVES[heading]
+            x, y = x + dx, y + dy
+            if cells[x, y] == "▼":
+                seen.append((node, tops[x, y]))
+            elif cells[x, y] == "│" and heading != "d":
+                walkers.append((x, y, heading))
+            else:
+                assert entry in SIDES[cells[x, y]]
+                walkers += [(x, y, side) for side in SIDES[cells[x, y]] if side not in (entry, "u")]
+    return sorted(seen)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.text("ab 水[", max_size=35), min_size=12, max_size=12),
+    st.sets(st.tuples(st.integers(0, 11), st.integers(0, 11)), max_size=45),
+    st.integers(30, 140),
+)
+def test_the_lines_show_exactly_the_arcs(names, pairs, room):
+    arcs = [Arc(str(cause), str(effect), "+") for cause, effect in sorted(pairs) if cause < effect]
+    drawing = draw({str(number): name for number, name in enumerate(names)}, arcs, room)
+    assert len(drawing.boxes) == 12
+    assert arcs_seen(drawing) == sorted(arc[:2] for arc in arcs)
+    for line in drawing.lines:
+        assert not any(x + step in line for x, mark in line.items() for step in range(1, cell_len(mark.text)))
+
+
+def test_an_arc_that_closes_a_cycle_is_named_below_the_picture():
+    drawing = draw({"a": "Rain", "b": "Flood"}, [Arc("a", "b"), Arc("b", "a")], 80)
+    assert arcs_seen(drawing) == [("b", "a")]
+    assert drawing.lines[-1][0].text == "Closing a cycle: Rain → Flood"
+
+
+def test_many_causes_wrap_to_the_width():
+    labels = {str(number): f"Cause number {number}" for number in range(10)} | {"y": "Effect"}
+    assert draw(labels, [Arc(str(number), "y") for number in range(10)], 78).width <= 78

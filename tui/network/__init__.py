@@ -1,0 +1,1 @@
+"""The network editor and the picture of the graph."""

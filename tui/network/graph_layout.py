@@ -1,0 +1,135 @@
+"""Where the boxes of a graph go: causes above their effects, in layers that fit the width of the screen."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+_GAP = 2
+_SWEEPS = 4
+_TRUNK_WEIGHT = 8
+
+
+class Arc(NamedTuple):
+    cause: str
+    effect: str
+    mark: str = ""
+    """One character shown beside the arrowhead."""
+
+
+@dataclass(eq=False)
+class Item:
+    """A variable's box or, with `passing_to`, the one line that carries its arcs through a layer."""
+
+    node: str
+    width: int
+    passing_to: frozenset[str] = frozenset()
+    left: int = 0
+    above: list["Item"] = field(default_factory=list)
+    below: list["Item"] = field(default_factory=list)
+
+    @property
+    def centre(self) -> int:
+        return self.left + self.width // 2
+
+
+def split_cycles(nodes: Iterable[str], arcs: Iterable[Arc]) -> tuple[list[str], list[Arc], list[Arc]]:
+    """The nodes with causes first, the arcs that run that way, and the arcs that would close a cycle."""
+    into = defaultdict(list)
+    for arc in arcs:
+        into[arc.effect].append(arc)
+    finished: dict[str, None] = {}
+    entered: set[str] = set()
+    forward: list[Arc] = []
+    backward: list[Arc] = []
+    for start in nodes:
+        path = [] if start in entered else [(start, iter(into[start]))]
+        entered.add(start)
+        while path:
+            step = next(path[-1][1], None)
+            if step is None:
+                finished[path.pop()[0]] = None
+            elif step.cause in entered:
+                (forward if step.cause in finished else backward).append(step)
+            else:
+                forward.append(step)
+                entered.add(step.cause)
+                path.append((step.cause, iter(into[step.cause])))
+    return list(finished), forward, backward
+
+
+def lay_out(order: Sequence[str], arcs: Sequence[Arc], widths: Mapping[str, int], room: int) -> list[list[Item]]:
+    """Layers of placed items, top first, for nodes given with causes first."""
+    effects: dict[str, list[str]] = {node: [] for node in order}
+    for arc in arcs:
+        effects[arc.cause].append(arc.effect)
+    depth = _depths(effects, widths, room)
+    layers: list[list[Item]] = [[] for _ in range(max(depth.values(), default=-1) + 1)]
+    boxes = {node: Item(node, widths[node]) for node in order}
+    for node, box in boxes.items():
+        layers[depth[node]].append(box)
+        carrier = box
+        for level in range(depth[node] + 1, max((depth[effect] for effect in effects[node]), default=0) + 1):
+            reached = [boxes[effect] for effect in effects[node] if depth[effect] == level]
+            if further := frozenset(effect for effect in effects[node] if depth[effect] > level):
+                reached.append(Item(node, 1, further))
+                layers[level].append(reached[-1])
+            for item in reached:
+                carrier.below.append(item)
+                item.above.append(carrier)
+            carrier = reached[-1]
+    for layer in layers:
+        _pack(layer, dict.fromkeys(layer, room / 2), room)
+    for _ in range(_SWEEPS):
+        for layer in reversed(layers):
+            _pack(layer, {item: fmean(near.centre for near in item.below or [item]) for item in layer}, room)
+        for layer in layers:
+            _pack(layer, {item: fmean(near.centre for near in item.above or [item]) for item in layer}, room)
+    return layers
+
+
+def _depths(effects: Mapping[str, Sequence[str]], widths: Mapping[str, int], room: int) -> dict[str, int]:
+    """Each node's layer: as close above its effects as there is room for. Nodes without arcs come last."""
+    linked = {node for cause, targets in effects.items() if targets for node in (cause, *targets)}
+    earliest = dict.fromkeys(effects, 0)
+    for node, targets in effects.items():
+        for effect in targets:
+            earliest[effect] = max(earliest[effect], earliest[node] + 1)
+    for node in reversed(list(effects)):
+        earliest[node] = min((earliest[effect] - 1 for effect in effects[node]), default=earliest[node])
+    depth: dict[str, int] = {}
+    used: dict[int, int] = defaultdict(int)
+    bottom = 0
+    for node in sorted(effects, key=lambda node: (node not in linked, earliest[node])):
+        level = earliest[node] if node in linked else bottom
+        while used[level] and used[level] + widths[node] > room:
+            level += 1
+        depth[node] = level
+        # Twice the gap leaves room for lines that pass between the boxes.
+        used[level] += widths[node] + 2 * _GAP
+        for effect in effects[node]:
+            earliest[effect] = max(earliest[effect], level + 1)
+        if node in linked:
+            bottom = max(bottom, level + 1)
+    return depth
+
+
+def _pack(layer: list[Item], wanted: Mapping[Item, float], room: int) -> None:
+    """Order a layer, and put each item as near to its wanted centre as its neighbours allow (pooled means)."""
+    layer.sort(key=wanted.__getitem__)
+    blocks: list[tuple[float, float, int]] = []
+    offset = 0
+    for item in layer:
+        item.left = offset
+        weight = float(_TRUNK_WEIGHT if item.passing_to else 1)
+        shift, members = wanted[item] - item.centre, 1
+        while blocks and blocks[-1][0] > shift:
+            before, heavier, more = blocks.pop()
+            shift = (shift * weight + before * heavier) / (weight + heavier)
+            weight, members = weight + heavier, members + more
+        blocks.append((shift, weight, members))
+        offset += item.width + (1 if item.passing_to else _GAP)
+    shifts = (shift for shift, _, members in blocks for _ in range(members))
+    for item, shift in zip(layer, shifts, strict=True):
+        item.left += max(0, min(round(shift), room - offset))
