@@ -1,0 +1,1 @@
+"""Charts laid out as shapes, and those shapes as SVG or PNG."""

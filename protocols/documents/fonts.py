@@ -1,0 +1,93 @@
+"""Which characters can be printed, in which font, and how wide they are."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import matplotlib
+from matplotlib.ft2font import FT2Font
+
+SANS = "DejaVu Sans"
+BUNDLED_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+_BOLD_WIDENING = 1.14
+_NEVER_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@cache
+def _font(path: str) -> FT2Font:
+    font = FT2Font(path)
+    font.set_size(100, 72)
+    return font
+
+
+def _sans() -> FT2Font:
+    return _font(str(BUNDLED_FONTS / "DejaVuSans.ttf"))
+
+
+@cache
+def _characters_of(path: str) -> frozenset[int]:
+    return frozenset(FT2Font(path).get_charmap())
+
+
+@cache
+def _needs_another_font(character: str) -> bool:
+    invisible = character in "\n\t" or unicodedata.category(character) == "Cf"
+    return not invisible and not _sans().get_char_index(ord(character))
+
+
+@cache
+def _installed_font_for(character: str) -> tuple[str, str] | None:
+    from matplotlib.font_manager import fontManager
+
+    # Matplotlib's own further fonts draw placeholders, or put mathematics at other characters' codes.
+    installed = (font for font in fontManager.ttflist if Path(font.fname).parent != BUNDLED_FONTS)
+    for font in sorted(installed, key=lambda font: (font.style != "normal", font.weight != 400, font.name)):
+        if Path(font.fname).exists() and ord(character) in _characters_of(font.fname):
+            return font.name, font.fname
+    return None
+
+
+def further_fonts(characters: Iterable[str]) -> dict[str, str]:
+    """The installed fonts that these characters need: the file of each family."""
+    found = (_installed_font_for(each) for each in sorted(set(characters)) if _needs_another_font(each))
+    return dict(font for font in found if font)
+
+
+def undrawable(text: str) -> set[str]:
+    """The characters that no font on this computer can draw."""
+    if text.isascii() and text.isprintable():
+        return set()
+    return {
+        each
+        for each in set(text)
+        if _NEVER_TEXT.match(each) or (_needs_another_font(each) and not _installed_font_for(each))
+    }
+
+
+def code_of(character: str) -> str:
+    return f"[U+{ord(character):04X}]"
+
+
+def without_controls(text: str) -> str:
+    """Control characters, which Word and HTML cannot hold, written as their codes."""
+    return _NEVER_TEXT.sub(lambda found: code_of(found[0]), text)
+
+
+def drawable(text: str) -> str:
+    """What no font can draw written as its code, where it would otherwise be a box."""
+    missing = undrawable(text)
+    return text.translate({ord(each): code_of(each) for each in missing}) if missing else text
+
+
+@cache
+def _advance(character: str) -> float:
+    if not _sans().get_char_index(ord(character)):
+        return 1.0
+    return _sans().load_char(ord(character)).linearHoriAdvance / 65536 / 100
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    """In points, in the font of the figures."""
+    return sum(map(_advance, text)) * size * (_BOLD_WIDENING if bold else 1)

@@ -1,0 +1,1 @@
+"""A document as PDF, Word, HTML or plain text."""

@@ -1,0 +1,123 @@
+// Lays out a document that arrives as JSON. Its strings are only ever shown, never evaluated.
+#let doc = json(bytes(sys.inputs.document))
+#let settings = json(bytes(sys.inputs.settings))
+#let (blue, ink, muted, rule, tint) = ("#17508c", "#1f2933", "#5f6b7a", "#9aa5b1", "#eef3f9").map(rgb)
+
+// A very long word may break anywhere, so that it cannot run over its neighbour.
+#let breaking(letters) = {
+  let long = regex("[!-~\p{Latin}]{" + str(letters + 1) + ",}")
+  words => if words.len() > letters and words.contains(long) {
+    show long: found => found.text.clusters().join(h(0pt))
+    words
+  } else { words }
+}
+#let plain = breaking(45)
+#let in-cell = breaking(settings.unbroken)
+
+#set document(title: doc.title, date: none)
+#set text(font: ("Libertinus Serif", ..settings.fonts), size: 11pt, fill: ink, lang: "en", region: "gb")
+#set par(leading: 0.6em, spacing: 0.95em)
+#set list(indent: 0.4em, spacing: 0.75em, marker: text(fill: blue)[•])
+#set page(
+  paper: "a4",
+  margin: (x: 2.5cm, top: 2.3cm, bottom: 2.5cm),
+  footer: context if not doc.formal or here().page() > 1 {
+    set text(size: 8.5pt, fill: muted)
+    let title = doc.title.clusters()
+    grid(
+      columns: (1fr, auto, auto),
+      column-gutter: 2em,
+      if title.len() > 50 { title.slice(0, 48).join() + "…" } else { doc.title },
+      doc.notice,
+      counter(page).display("1 / 1", both: true),
+    )
+  },
+)
+
+#show heading: set text(fill: blue, weight: "semibold")
+#show heading.where(level: 1): set text(size: if doc.formal { 19pt } else { 15pt })
+#show heading.where(level: 1): set block(above: 1.5em, below: 0.8em)
+#show heading.where(level: 2): set text(size: 13.5pt)
+#show heading.where(level: 2): set block(above: 1.5em, below: 0.8em)
+#show heading.where(level: 3): set text(size: 11.5pt, fill: ink)
+#show heading.where(level: 3): set block(above: 1.6em, below: 0.7em)
+#show figure: set block(above: 1.2em, below: 1.3em)
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.caption: it => block(width: 100%, sticky: it.position == top, align(left, text(size: 9.5pt)[
+  #text(fill: blue, weight: "semibold")[#it.supplement #context it.counter.display(it.numbering).] #it.body
+]))
+#show outline.entry.where(level: 1): set block(above: 0.95em)
+#show outline.entry.where(level: 1): set text(weight: "semibold")
+#set outline.entry(fill: text(fill: rule, weight: "regular", repeat(gap: 0.25em)[.]))
+
+#let note(words) = text(size: 9.5pt, fill: muted, plain(words))
+#let caption-of(label) = text(size: 10pt, weight: "semibold", fill: muted, in-cell(label))
+
+#let ruled-table(it) = {
+  show figure: set block(breakable: it.rows.len() > 14 or it.rows.flatten().join(default: "").len() > 1500)
+  show table: set text(size: 9.5pt, number-width: "tabular")
+  show table: set par(leading: 0.45em)
+  figure(kind: table, caption: plain(it.caption), {
+    table(
+      columns: it.layout.map(column => column.at(0) * 1fr),
+      align: (x, y) => (if it.layout.at(x).at(1) { right } else { left }) + (if y == 0 { bottom } else { top }),
+      inset: (x: 4pt, y: 4pt),
+      stroke: (_, y) => (bottom: if y == 0 { 0.6pt + blue } else { 0.3pt + rgb("#d9dee4") }),
+      fill: (_, y) => if y == 0 { tint },
+      table.header(..it.columns.map(words => text(weight: "semibold", in-cell(words)))),
+      ..for (at, row) in it.rows.enumerate() {
+        if at in it.bold_rows { row.map(words => text(weight: "semibold", in-cell(words))) } else { row.map(in-cell) }
+      },
+    )
+    if it.note != "" { block(above: 0.7em, width: 100%, align(left, note(it.note))) }
+  })
+}
+
+#let shown = (
+  Heading: it => {
+    if it.new_page { pagebreak(weak: true) }
+    heading(level: it.level, numbering: if it.number != "" { "1.1" }, plain(it.text))
+  },
+  Paragraph: it => if it.style == "key" {
+    block(width: 100%, fill: tint, stroke: (left: 2pt + blue), inset: (x: 11pt, y: 10pt), plain(it.text))
+  } else if it.style == "note" { par(note(it.text)) } else { par(plain(it.text)) },
+  Quote: it => pad(left: 1pt, block(stroke: (left: 1.2pt + rule), inset: (left: 9pt, y: 2pt), text(size: 10pt)[
+    #text(weight: "semibold", fill: muted, it.source + ":") #plain(it.text)
+  ])),
+  Bullets: it => list(..it.items.map(plain)),
+  Facts: it => grid(
+    columns: (3.1cm, 1fr),
+    column-gutter: 0.8em,
+    row-gutter: 0.8em,
+    ..it.rows.map(((label, words)) => (caption-of(label), plain(words))).flatten(),
+  ),
+  Table: ruled-table,
+  Figure: it => figure(
+    image(bytes(it.svg), format: "svg", width: it.width * 1pt, alt: it.caption),
+    caption: plain(it.caption),
+  ),
+  Boxes: it => block(above: 1.6em, below: 1.6em, breakable: false, grid(
+    columns: it.labels.map(_ => 1fr),
+    column-gutter: 10pt,
+    row-gutter: 6pt,
+    align: bottom,
+    ..it.labels.map(caption-of),
+    ..it.labels.map(_ => rect(width: 100%, height: 1.3cm, radius: 2pt, stroke: 0.7pt + muted)),
+  )),
+  Lines: it => block(above: 1.4em, breakable: false, stack(
+    caption-of(it.label),
+    ..range(it.count).map(_ => box(width: 100%, height: 0.85cm, stroke: (bottom: 0.4pt + rule))),
+  )),
+)
+
+#if doc.formal { v(1.6cm) }
+#block(below: 14pt, text(size: if doc.formal { 28pt } else { 22pt }, weight: "semibold", fill: blue, plain(doc.title)))
+#block(text(size: 13pt, fill: muted, plain(doc.subtitle)))
+#line(length: 100%, stroke: 1pt + blue)
+#if doc.formal {
+  if doc.notice != "" { text(weight: "semibold", fill: rgb("#b42318"), doc.notice) }
+  v(0.8cm)
+  outline(title: none, depth: 2)
+  pagebreak()
+}
+#for it in doc.blocks { shown.at(it.type)(it) }

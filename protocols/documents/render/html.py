@@ -1,0 +1,31 @@
+"""One self-contained HTML file, with its figures inline and no scripts."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from engine.progress import Progress
+from protocols.documents.content import Document, Figure, map_text
+from protocols.documents.figures.plots import draw
+from protocols.documents.fonts import without_controls
+from protocols.documents.render.layout import placed
+
+
+def render(document: Document, progress: Progress) -> bytes:
+    document = map_text(document, without_controls)
+    parts = placed(document)
+    pictures = {}
+    for at, part in enumerate(parts):
+        progress(at, len(parts))
+        if isinstance(part.block, Figure):
+            pictures[at] = Markup(draw(part.block.chart).svg())
+    return _template().render(document=document, parts=parts, pictures=pictures).encode("utf-8")
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.from_string(files(__package__).joinpath("document.html").read_text(encoding="utf-8"))

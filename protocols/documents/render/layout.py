@@ -1,0 +1,125 @@
+"""What all formats share: numbering, column widths, and splitting what would not fit on a page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from protocols.documents.charts import Bars, Chart, Intervals, SideBySide
+from protocols.documents.content import Block, Document, Figure, Heading, Table
+from protocols.documents.figures.drawing import PAGE_WIDTH
+from protocols.documents.fonts import text_width
+
+UNBROKEN_LETTERS = 20
+"""A longer word in a table may be broken anywhere."""
+_MOST_CHART_ROWS = 60
+_MEASURED_SIZE = 7.6
+"""The font of the figures at this size is no narrower than any format's table text."""
+_CELL_PADDING = 9.0
+_NUMBER = re.compile(r"[<>≤≥]? ?[-+−]?\d[\d.,\s]*(e[-+−]?\d+|× ?10\S+)? ?%?( ?\*)?")
+_DASHES = {"", "–", "—", "-"}
+
+
+class Column(NamedTuple):
+    share: float
+    """Of the width of the page."""
+    numeric: bool
+
+
+class Placed(NamedTuple):
+    block: Block
+    number: str = ""
+    """Of a table, a figure, or a heading in a formal document."""
+    columns: Sequence[Column] = ()
+
+
+def placed(document: Document) -> list[Placed]:
+    result: list[Placed] = []
+    counts: Counter[object] = Counter()
+    for block in document.blocks:
+        if isinstance(block, Table):
+            for table, columns in _fitting_tables(block):
+                counts[Table] += 1
+                result.append(Placed(table, str(counts[Table]), columns))
+        elif isinstance(block, Figure):
+            for part, chart in enumerate(_fitting_charts(block.chart)):
+                counts[Figure] += 1
+                result.append(Placed(Figure(_continued(block.caption, part), chart), str(counts[Figure])))
+        elif isinstance(block, Heading) and document.formal and block.level <= 2:
+            counts[block.level] += 1
+            counts[block.level + 1] = 0
+            result.append(Placed(block, ".".join(str(counts[level + 1]) for level in range(block.level))))
+        else:
+            result.append(Placed(block))
+    return result
+
+
+def _continued(caption: str, part: int) -> str:
+    return f"{caption.rstrip('.')} (continued)" if part else caption
+
+
+def _fitting_charts(chart: Chart) -> list[Chart]:
+    match chart:
+        case Intervals(rows=rows):
+            return [replace(chart, rows=rows[part]) for part in _even_parts(len(rows))]
+        case Bars(bars=bars):
+            return [replace(chart, bars=bars[part]) for part in _even_parts(len(bars))]
+        case SideBySide(left=left) if len(left.rows) > _MOST_CHART_ROWS:
+            return [*_fitting_charts(left), chart.right]
+    return [chart]
+
+
+def _even_parts(count: int) -> list[slice]:
+    parts = max(1, -(-count // _MOST_CHART_ROWS))
+    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
+class _Need(NamedTuple):
+    least: float
+    ideal: float
+    numeric: bool
+
+
+def _need(heading: str, cells: set[str]) -> _Need:
+    filled = cells - _DASHES
+    numeric = 2 * sum(1 for cell in filled if _NUMBER.fullmatch(cell)) > len(filled)
+
+    def width(text: str) -> float:
+        return text_width(text, _MEASURED_SIZE) + _CELL_PADDING
+
+    words = {word[:UNBROKEN_LETTERS] for cell in (heading, *cells) for word in cell.split(" ")}
+    least, ideal = max(map(width, words)), max(map(width, cells), default=0)
+    # Numbers and short phrases are never wrapped, and running text is never squeezed into a sliver.
+    least = max(least, min(ideal, 125 if numeric else 75))
+    return _Need(least, max(least, ideal, min(width(heading), 110)), numeric)
+
+
+def _fitting_tables(table: Table) -> Iterator[tuple[Table, list[Column]]]:
+    """A table that is too wide continues in another, which repeats its first column."""
+    needs = [_need(heading, {row[at] for row in table.rows}) for at, heading in enumerate(table.columns)]
+    needs[0] = needs[0]._replace(numeric=False)
+    groups = [[0]]
+    for at in range(1, len(needs)):
+        if len(groups[-1]) > 1 and sum(needs[each].least for each in (*groups[-1], at)) > PAGE_WIDTH:
+            groups.append([0])
+        groups[-1].append(at)
+    for part, group in enumerate(groups):
+        piece = Table(
+            _continued(table.caption, part),
+            [table.columns[at] for at in group],
+            [[row[at] for at in group] for row in table.rows],
+            table.bold_rows,
+            table.note if part == len(groups) - 1 else "",
+        )
+        yield piece, _shared_out([needs[at] for at in group])
+
+
+def _shared_out(needs: list[_Need]) -> list[Column]:
+    spare = max(0, PAGE_WIDTH - sum(need.least for need in needs))
+    wishes = [min(need.ideal - need.least, PAGE_WIDTH) for need in needs]
+    granted = min(1, spare / sum(wishes)) if any(wishes) else 0
+    extra = (spare - granted * sum(wishes)) / len(needs)
+    widths = [need.least + granted * wish + extra for need, wish in zip(needs, wishes, strict=True)]
+    return [Column(width / sum(widths), need.numeric) for width, need in zip(widths, needs, strict=True)]

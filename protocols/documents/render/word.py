@@ -1,0 +1,173 @@
+"""Word, with real headings, tables, captions and styles, so that a colleague can edit it.
+
+Paragraphs and tables are written as XML: python-docx's own calls search the whole document each time, so that a long
+report would take minutes.
+"""
+
+import io
+import re
+from collections.abc import Sequence
+from html import escape
+
+from docx.document import Document as WordDocument
+from docx.oxml import parse_xml
+from docx.oxml.shape import CT_Inline
+from docx.shared import Pt
+from lxml.etree import tostring
+
+from engine.progress import Progress
+from protocols.documents.content import (
+    Boxes,
+    Bullets,
+    Document,
+    Facts,
+    Figure,
+    Heading,
+    Lines,
+    Paragraph,
+    Quote,
+    Table,
+    map_text,
+)
+from protocols.documents.figures.drawing import BLUE, MUTED
+from protocols.documents.figures.plots import draw
+from protocols.documents.fonts import without_controls
+from protocols.documents.render.layout import Column, Placed, placed
+from protocols.documents.render.word_styles import TWIPS_ACROSS, W, blank_document
+
+_DOTS_PER_INCH = 220
+"""What Word itself keeps of a picture."""
+_PARAGRAPH_STYLE = {"body": "Normal", "key": "KeyPoint", "note": "Note"}
+_KEEP_NEXT = "<w:keepNext/>"
+_BREAKS = {"\n": "<w:br/>", "\t": "<w:tab/>"}
+_GAP = '<w:p><w:pPr><w:spacing w:after="0" w:line="160" w:lineRule="exact"/></w:pPr></w:p>'
+
+
+def render(document: Document, progress: Progress) -> bytes:
+    document = map_text(document, without_controls)
+    word = blank_document(document.title, document.formal)
+    parts = placed(document)
+    body = [_paragraph(_run(document.title), "Title"), _paragraph(_run(document.subtitle), "Subtitle")]
+    if document.formal:
+        body += _paragraph(_run(document.notice), "Notice"), _contents(parts)
+    for at, part in enumerate(parts):
+        progress(at, len(parts))
+        body.append(_block(word, part, at, first_page=document.formal and at == 0))
+    word.element.body[:0] = parse_xml(f"<w:body {W}>{''.join(body)}</w:body>")
+    footer = _run(f"{document.notice or document.title}\t") + _field("PAGE", _run("1"))
+    word.sections[0].footer.paragraphs[0]._p.extend(parse_xml(f"<w:p {W}>{footer}</w:p>"))
+    file = io.BytesIO()
+    word.save(file)
+    return file.getvalue()
+
+
+def _block(word: WordDocument, part: Placed, at: int, first_page: bool) -> str:
+    match block := part.block:
+        case Heading():
+            text = _run(block.text)
+            if part.number:
+                text = f'<w:bookmarkStart w:id="{at}" w:name="_Toc{at}"/>{text}<w:bookmarkEnd w:id="{at}"/>'
+            page = "<w:pageBreakBefore/>" if block.new_page or first_page else ""
+            return _paragraph(text, f"Heading{block.level}", page)
+        case Paragraph():
+            return _paragraph(_run(block.text), _PARAGRAPH_STYLE[block.style])
+        case Quote():
+            return _paragraph(_run(f"{block.source}: ", bold=True, colour=MUTED) + _run(block.text), "Quote")
+        case Bullets():
+            return "".join(_paragraph(_run(item), "ListBullet") for item in block.items)
+        case Facts():
+            rows = [_row([_paragraph(_run(label), "Label"), _paragraph(_run(text))]) for label, text in block.rows]
+            return _grid("Facts", [0.22, 0.78], rows) + _GAP if rows else ""
+        case Table():
+            return _table(block, part.number, part.columns)
+        case Figure():
+            return _picture(word, block, at) + _caption("Figure", part.number, block.caption)
+        case Boxes():
+            row = _row([_paragraph(_run(label), "Label") for label in block.labels], '<w:trHeight w:val="1100"/>')
+            return _grid("Boxes", [1 / len(block.labels)] * len(block.labels), [row]) + _GAP
+        case Lines():
+            rows = [_row(["<w:p/>"], '<w:trHeight w:val="480"/>')] * block.count
+            return _paragraph(_run(block.label), "Label", _KEEP_NEXT) + _grid("Lines", [1], rows) + _GAP
+
+
+def _run(text: str, bold: bool = False, colour: str = "") -> str:
+    look = ("<w:b/>" if bold else "") + (f'<w:color w:val="{colour[1:]}"/>' if colour else "")
+    pieces = (
+        _BREAKS.get(piece) or f'<w:t xml:space="preserve">{escape(piece)}</w:t>' for piece in re.split("([\n\t])", text)
+    )
+    return f"<w:r>{f'<w:rPr>{look}</w:rPr>' if look else ''}{''.join(pieces)}</w:r>"
+
+
+def _paragraph(runs: str, style: str = "Normal", properties: str = "") -> str:
+    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
+
+
+def _mark(kind: str) -> str:
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+def _field_start(instruction: str) -> str:
+    code = f'<w:r><w:instrText xml:space="preserve"> {instruction} </w:instrText></w:r>'
+    return _mark("begin") + code + _mark("separate")
+
+
+def _field(instruction: str, shown: str) -> str:
+    return _field_start(instruction) + shown + _mark("end")
+
+
+def _contents(parts: list[Placed]) -> str:
+    """Links without page numbers, which only Word could work out."""
+    entries = [
+        (f'<w:hyperlink w:anchor="_Toc{at}">{_run(f"{number}  {block.text}")}</w:hyperlink>', block.level)
+        for at, (block, number, _) in enumerate(parts)
+        if isinstance(block, Heading) and number
+    ]
+    start = _field_start(r'TOC \o "1-2" \h \n')
+    return "".join(
+        _paragraph((start if at == 0 else "") + link + (_mark("end") if at == len(entries) - 1 else ""), f"toc{level}")
+        for at, (link, level) in enumerate(entries)
+    )
+
+
+def _caption(kind: str, number: str, text: str, properties: str = "") -> str:
+    word, count, stop = (_run(each, bold=True, colour=BLUE) for each in (f"{kind} ", number, ". "))
+    return _paragraph(word + _field(rf"SEQ {kind} \* ARABIC", count) + stop + _run(text), "Caption", properties)
+
+
+def _row(cells: Sequence[str], properties: str = "") -> str:
+    return f"<w:tr><w:trPr>{properties}</w:trPr>{''.join(f'<w:tc>{cell}</w:tc>' for cell in cells)}</w:tr>"
+
+
+def _grid(style: str, shares: Sequence[float], rows: Sequence[str]) -> str:
+    columns = "".join(f'<w:gridCol w:w="{share * TWIPS_ACROSS:.0f}"/>' for share in shares)
+    return (
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{TWIPS_ACROSS}" w:type="dxa"/>'
+        '<w:tblLayout w:type="fixed"/><w:tblLook w:val="0420" w:firstRow="1"/></w:tblPr>'
+        f"<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>"
+    )
+
+
+def _table(table: Table, number: str, columns: Sequence[Column]) -> str:
+    def cells(texts: Sequence[str], bold: bool, keep: bool) -> list[str]:
+        return [
+            f'<w:tcPr><w:tcW w:w="{column.share * TWIPS_ACROSS:.0f}" w:type="dxa"/></w:tcPr>'
+            + _paragraph(_run(text, bold), "TableNumber" if column.numeric else "TableText", _KEEP_NEXT if keep else "")
+            for text, column in zip(texts, columns, strict=True)
+        ]
+
+    # A short table stays on one page.
+    kept = len(table.rows) - (0 if table.note else 1) if len(table.rows) <= 14 else 1
+    rows = [_row(cells(table.columns, False, True), "<w:cantSplit/><w:tblHeader/>")]
+    rows += (_row(cells(row, at in table.bold_rows, at < kept), "<w:cantSplit/>") for at, row in enumerate(table.rows))
+    grid = _grid("Results", [column.share for column in columns], rows)
+    after = _paragraph(_run(table.note), "Note") if table.note else _GAP
+    return _caption("Table", number, table.caption, _KEEP_NEXT) + grid + after
+
+
+def _picture(word: WordDocument, figure: Figure, at: int) -> str:
+    drawing = draw(figure.chart)
+    link, _ = word.part.get_or_add_image(io.BytesIO(drawing.png(_DOTS_PER_INCH)))
+    width = drawing.printed_width
+    inline = CT_Inline.new_pic_inline(at + 1, link, "figure.png", Pt(width), Pt(width * drawing.height / drawing.width))
+    inline.docPr.set("descr", figure.caption)
+    return _paragraph(f"<w:r><w:drawing>{tostring(inline, encoding='unicode')}</w:drawing></w:r>", "Picture")
