@@ -3,6 +3,7 @@
 Level 0 is the absent one. With two levels this is Noisy-OR.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,6 +27,11 @@ class NoisyMax(Table):
         self.leak: Floats = np.asarray(leak, dtype=np.float64)
         self.shape = (*(len(link) for link in self.links), len(self.leak))
         self._at_most = [np.cumsum(link, axis=1) for link in self.links]
+
+    @property
+    def missing_rows(self) -> int:
+        given = math.prod(int(np.count_nonzero(link[:, 0] >= 0)) for link in self.links) if self.leak[0] >= 0 else 0
+        return self.row_count - given
 
     def rows(self, states: States) -> Floats:
         at_most = np.tile(np.cumsum(self.leak), (len(states), 1))

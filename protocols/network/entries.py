@@ -1,0 +1,186 @@
+"""An expert's rows, direct and Noisy-MAX, by the positions of states in the network as it now stands.
+
+Entries are stored by ids. One that no longer fits the variable's states or parents is passed over, not deleted, so it
+applies again if the change is undone.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from engine.errors import FractileError
+from engine.tables.rows import adds_up
+from protocols.network.graph import network_of, until_changed
+from protocols.network.records import DirectRow, Entry, NoisyRow, TableRationale, Unit, Variable
+from protocols.study.study import Study
+
+E = TypeVar("E", bound=Entry)
+Given = tuple[tuple[str, str], ...]
+
+Cause = tuple[int, int] | None
+"""The position of a parent and of one of its states, or None for the leak."""
+LEAK: Cause = None
+
+
+def row_key(study: Study, variable: str, states: Sequence[int]) -> str:
+    """The key of a `DirectRow`, which other records about that row can share."""
+    return _key(variable, _given(network_of(study).parents(variable), states))
+
+
+def put_row(
+    study: Study,
+    expert: str,
+    variable: str,
+    states: Sequence[int],
+    probabilities: Sequence[float],
+    *,
+    typed: Sequence[str] = (),
+    unit: Unit = "probability",
+    after_feedback: bool = False,
+) -> bool:
+    """Record the row for these parent states, and say whether it differed."""
+    network = network_of(study)
+    fields = _fields(network[variable], _given(network.parents(variable), states), probabilities)
+    row = DirectRow(**fields, typed=tuple(typed), unit=unit, after_feedback=after_feedback)
+    return study.put(_key(variable, row.given), row, expert=expert)
+
+
+def remove_row(study: Study, expert: str, variable: str, states: Sequence[int]) -> bool:
+    return study.remove(DirectRow, row_key(study, variable, states), expert=expert)
+
+
+def direct_rows(study: Study, expert: str, variable: str) -> dict[tuple[int, ...], DirectRow]:
+    """The rows that apply, by parent states, with their numbers in the present order of the variable's states."""
+    network = network_of(study)
+    child, parents = network[variable], network.parents(variable)
+    positions = [(parent.id, _positions(parent)) for parent in parents]
+    state_ids = child.state_ids
+    rows = {}
+    for row in stored(study, DirectRow, expert, variable):
+        given = dict(row.given)
+        states = tuple(position.get(given.get(parent, ""), -1) for parent, position in positions)
+        if len(given) == len(parents) and -1 not in states and (fitted := _fitted(row, state_ids)):
+            rows[states] = fitted
+    return rows
+
+
+def entered_rows(study: Study, expert: str, variable: str) -> dict[tuple[int, ...], tuple[float, ...]]:
+    return {states: row.probabilities for states, row in direct_rows(study, expert, variable).items()}
+
+
+def noisy_key(study: Study, variable: str, cause: Cause) -> str:
+    return _key(variable, _given_cause(study, variable, cause))
+
+
+def put_noisy_row(
+    study: Study,
+    expert: str,
+    variable: str,
+    cause: Cause,
+    probabilities: Sequence[float],
+    *,
+    compound: bool = False,
+    typed: Sequence[str] = (),
+    unit: Unit = "probability",
+    after_feedback: bool = False,
+) -> bool:
+    """Record the effect of a cause as it was asked, or the leak. An ignorable state is the net row (1, 0, ..., 0)."""
+    fields = _fields(network_of(study)[variable], _given_cause(study, variable, cause), probabilities)
+    compound = compound and cause is not LEAK
+    row = NoisyRow(**fields, compound=compound, typed=tuple(typed), unit=unit, after_feedback=after_feedback)
+    return study.put(_key(variable, row.given), row, expert=expert)
+
+
+def remove_noisy_row(study: Study, expert: str, variable: str, cause: Cause) -> bool:
+    return study.remove(NoisyRow, noisy_key(study, variable, cause), expert=expert)
+
+
+def noisy_rows(study: Study, expert: str, variable: str) -> dict[Cause, NoisyRow]:
+    """The answers that apply, as they were given. They were about levels, so none outlives a change in their order."""
+    network = network_of(study)
+    state_ids = network[variable].state_ids
+    causes: dict[Given, Cause] = {(): LEAK}
+    for index, parent in enumerate(network.parents(variable)):
+        causes.update({((parent.id, state),): (index, position) for state, position in _positions(parent).items()})
+    return {
+        causes[row.given]: fitted
+        for row in stored(study, NoisyRow, expert, variable)
+        if row.given in causes
+        and tuple(state for state in row.states if state in state_ids) == state_ids
+        and (fitted := _fitted(row, state_ids))
+    }
+
+
+def rationale_of(study: Study, expert: str, variable: str) -> str:
+    rationale = study.get(TableRationale, variable, expert=expert)
+    return rationale.text if rationale else ""
+
+
+def set_rationale(study: Study, expert: str, variable: str, text: str) -> None:
+    if text != rationale_of(study, expert, variable):
+        study.put(variable, TableRationale(text=text), expert=expert)
+
+
+def stored(study: Study, kind: type[E], expert: str, variable: str) -> list[E]:
+    """All of an expert's current entries about a variable, whether or not they still apply."""
+    indexes = _indexes(study)
+    if (kind, expert) not in indexes:
+        index: dict[str, list[E]] = {}
+        for entry in study.all(kind, expert=expert).values():
+            index.setdefault(entry.variable, []).append(entry)
+        indexes[kind, expert] = index
+    return indexes[kind, expert].get(variable, [])
+
+
+@until_changed
+def _indexes(study: Study) -> dict[tuple[type, str], dict[str, list[Any]]]:
+    return {}
+
+
+def _fitted(entry: E, states: tuple[str, ...]) -> E | None:
+    """The entry over these states, unless it lacks one of them or gave a chance to one that is gone."""
+    if len(entry.probabilities) != len(entry.states):
+        return None
+    if entry.states == states:
+        return entry
+    chances = dict(zip(entry.states, entry.probabilities, strict=True))
+    if any(state not in chances for state in states) or any(chances[gone] for gone in chances.keys() - states):
+        return None
+    typed = dict(zip(entry.states, entry.typed, strict=False))
+    return replace(
+        entry,
+        states=states,
+        probabilities=tuple(chances[state] for state in states),
+        typed=tuple(typed.get(state, "") for state in states) if typed else (),
+    )
+
+
+def _fields(variable: Variable, given: Given, probabilities: Sequence[float]) -> dict[str, Any]:
+    row = [float(value) for value in probabilities]
+    if len(row) != len(variable.states) or not all(value >= 0 for value in row) or not adds_up(row):
+        raise FractileError(
+            f"A row for “{variable.label}” needs {len(variable.states)} probabilities that add up to 1, "
+            f"and none below 0: not {', '.join(f'{value:g}' for value in row)}."
+        )
+    total = math.fsum(row)
+    if abs(total - 1) > 1e-12:  # Nearer than that, rescaling would only disturb the digits that were typed.
+        row = [value / total for value in row]
+    return {"variable": variable.id, "given": given, "states": variable.state_ids, "probabilities": tuple(row)}
+
+
+def _positions(variable: Variable) -> dict[str, int]:
+    return {state.id: position for position, state in enumerate(variable.states)}
+
+
+def _given(parents: Iterable[Variable], states: Iterable[int]) -> Given:
+    return tuple(sorted((parent.id, parent.states[state].id) for parent, state in zip(parents, states, strict=True)))
+
+
+def _given_cause(study: Study, variable: str, cause: Cause) -> Given:
+    return () if cause is None else _given([network_of(study).parents(variable)[cause[0]]], cause[1:])
+
+
+def _key(variable: str, given: Given) -> str:
+    return f"{variable} | {', '.join(f'{parent}={state}' for parent, state in given)}" if given else variable

@@ -1,0 +1,135 @@
+"""The variables of a network and the links between them, for reading."""
+
+import difflib
+import functools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from engine.errors import FractileError
+from protocols.cooke.experts import normal_id
+from protocols.network.records import Variable
+from protocols.study.study import Study
+
+T = TypeVar("T")
+
+
+class Cycle(FractileError):
+    def __init__(self, path: Sequence[Variable]) -> None:
+        self.path = tuple(variable.id for variable in path)
+        """From a variable along the links and back to it."""
+        super().__init__(
+            f"These links go round in a cycle: {' → '.join(variable.label for variable in path)}. "
+            "A variable cannot influence itself, even through others."
+        )
+
+
+class Network(Mapping[str, Variable]):
+    """Variables by id, in the order in which they were added."""
+
+    def __init__(self, variables: Iterable[Variable] = ()) -> None:
+        self._variables = {variable.id: variable for variable in variables}
+        for variable in list(self._variables.values()):
+            # A merge can leave a link from a variable that another laptop removed.
+            links = tuple(link for link in variable.links if link.parent in self._variables)
+            if len(links) < len(variable.links):
+                self._variables[variable.id] = replace(variable, links=links)
+
+    def __getitem__(self, variable: str) -> Variable:
+        return self._variables[variable]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._variables)
+
+    def __len__(self) -> int:
+        return len(self._variables)
+
+    def parents(self, variable: str) -> list[Variable]:
+        return [self._variables[link.parent] for link in self._variables[variable].links]
+
+    def children(self, variable: str) -> list[Variable]:
+        return list(self._children[variable])
+
+    @functools.cached_property
+    def _children(self) -> dict[str, list[Variable]]:
+        children: dict[str, list[Variable]] = {variable: [] for variable in self}
+        for child in self._variables.values():
+            for link in child.links:
+                children[link.parent].append(child)
+        return children
+
+    def family(self, variable: str) -> list[Variable]:
+        """The parents, then the variable: the axes of its table."""
+        return [*self.parents(variable), self[variable]]
+
+    def shape(self, variable: str) -> tuple[int, ...]:
+        return tuple(len(member.states) for member in self.family(variable))
+
+    def row_count(self, variable: str) -> int:
+        return math.prod(self.shape(variable)[:-1])
+
+    @property
+    def link_count(self) -> int:
+        return sum(len(variable.links) for variable in self._variables.values())
+
+    def order(self) -> list[str]:
+        """The ids with parents before their children, and otherwise as they were added. Raises `Cycle`."""
+        place = {variable: index for index, variable in enumerate(self)}
+        if all(place[link.parent] < place[child.id] for child in self._variables.values() for link in child.links):
+            return list(self)
+        try:
+            return list(TopologicalSorter({key: variable.parents for key, variable in self.items()}).static_order())
+        except CycleError as error:
+            raise Cycle([self[variable] for variable in error.args[1]]) from None
+
+    def lookup(self, name: str) -> Variable | None:
+        """The variable with this id or, failing that, this label. Letter case and outer spaces do not matter."""
+        return self._variables.get(name) or self._by_name.get(normal_id(name))
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, Variable]:
+        last_first = list(self._variables.values())[::-1]
+        return {normal_id(v.label): v for v in last_first} | {normal_id(v.id): v for v in last_first}
+
+    def find(self, name: str) -> Variable:
+        if variable := self.lookup(name):
+            return variable
+        near = difflib.get_close_matches(normal_id(name), self._by_name, n=1)
+        hint = f" Did you mean “{self._by_name[near[0]].id}”?" if near else ""
+        raise FractileError(f"The network has no variable “{name}”.{hint}")
+
+    def describe_row(self, variable: str, states: Sequence[int]) -> str:
+        """Such as "Load = high, Cover = poor"."""
+        pairs = zip(self.parents(variable), states, strict=True)
+        return ", ".join(f"{parent.label} = {parent.states[state].label}" for parent, state in pairs)
+
+
+def find_state(variable: Variable, name: str) -> int:
+    """The position of the state with this label or, failing that, this id."""
+    for normal in (str, normal_id):
+        for names in (variable.state_labels, variable.state_ids):
+            if normal(name) in (known := [normal(one) for one in names]):
+                return known.index(normal(name))
+    raise FractileError(f"“{variable.id}” has no state “{name}”. Its states are: {', '.join(variable.state_labels)}.")
+
+
+def until_changed(derive: Callable[[Study], T]) -> Callable[[Study], T]:
+    """Keep what is derived from a study until the study changes."""
+    kept: WeakKeyDictionary[Study, tuple[int, T]] = WeakKeyDictionary()
+
+    @functools.wraps(derive)
+    def derived(study: Study) -> T:
+        if study not in kept or kept[study][0] != study.revision:
+            kept[study] = study.revision, derive(study)
+        return kept[study][1]
+
+    return derived
+
+
+@until_changed
+def network_of(study: Study) -> Network:
+    return Network(study.all(Variable).values())

@@ -1,0 +1,184 @@
+"""The ways in which an expert can give a table. Only `table` may load NumPy."""
+
+import functools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from protocols.network.entries import LEAK, Cause, entered_rows, noisy_rows, stored
+from protocols.network.graph import Network, network_of
+from protocols.network.records import DirectRow, MethodChoice, NoisyRow
+from protocols.study.facts import Fact
+from protocols.study.records import Expert
+from protocols.study.study import Study
+
+if TYPE_CHECKING:
+    from engine.tables.noisy_max import NoisyMax
+    from engine.tables.table import Table
+
+STEER_ABOVE_ROWS = 1_000
+MAX_DIRECT_ROWS = 100_000
+
+
+class Coverage(NamedTuple):
+    """Answers that apply to the network as it stands, out of those that the method needs."""
+
+    given: int
+    needed: int
+
+    @property
+    def complete(self) -> bool:
+        return self.given >= self.needed
+
+
+class Method(ABC):
+    name: str
+    """What `MethodChoice` stores."""
+    title: str
+    kinds: tuple[type[Fact], ...]
+    """The facts that its tables are made from. A conflict in one stops the pooling."""
+
+    @abstractmethod
+    def numbers(self, network: Network, variable: str) -> int | None:
+        """How many numbers it asks for, or None where it is not offered."""
+
+    @abstractmethod
+    def coverage(self, study: Study, expert: str, variable: str) -> Coverage: ...
+
+    @abstractmethod
+    def table(self, study: Study, expert: str, variable: str) -> "Table | None":
+        """The expert's table over the network's own states, fit for pooling; None until there is one."""
+
+    def describe(self, study: Study, expert: str, variable: str) -> str:
+        """How this expert gave the table, in a line for the report."""
+        return self.title
+
+
+class Direct(Method):
+    name = "direct"
+    title = "Direct entry"
+    kinds = (DirectRow,)
+
+    def numbers(self, network: Network, variable: str) -> int | None:
+        return math.prod(network.shape(variable)) if network.row_count(variable) <= MAX_DIRECT_ROWS else None
+
+    def coverage(self, study: Study, expert: str, variable: str) -> Coverage:
+        given = len(entered_rows(study, expert, variable)) if stored(study, DirectRow, expert, variable) else 0
+        return Coverage(given, network_of(study).row_count(variable))
+
+    def table(self, study: Study, expert: str, variable: str) -> "Table | None":
+        """Rows that the expert has not given are missing from it."""
+        from engine.tables.table import FullTable
+
+        rows = entered_rows(study, expert, variable)
+        return FullTable.from_rows(network_of(study).shape(variable), rows) if rows else None
+
+
+class Noisy(Method):
+    name = "noisy-max"
+    title = "Noisy-MAX"
+    kinds = (NoisyRow,)
+
+    def numbers(self, network: Network, variable: str) -> int | None:
+        """The cells of the parents' small tables. The leak is one more row, and each ignorable state one fewer."""
+        *parents, levels = network.shape(variable)
+        return sum(parents) * levels if parents and (network[variable].ordered or levels == 2) else None
+
+    def coverage(self, study: Study, expert: str, variable: str) -> Coverage:
+        given = len(net_rows(study, expert, variable)) if stored(study, NoisyRow, expert, variable) else 0
+        return Coverage(given, sum(network_of(study).shape(variable)[:-1]) + 1)
+
+    def table(self, study: Study, expert: str, variable: str) -> "Table | None":
+        return noisy_table(study, expert, variable) if self.coverage(study, expert, variable).complete else None
+
+
+DIRECT, NOISY_MAX = Direct(), Noisy()
+
+
+@functools.cache
+def methods() -> dict[str, Method]:
+    """Every method by name."""
+    return {method.name: method for method in (DIRECT, NOISY_MAX)}
+
+
+def choose_method(study: Study, expert: str, variable: str, name: str) -> None:
+    """What the expert entered by another method is kept, and counts again if they go back to it."""
+    study.put(variable, MethodChoice(method=methods()[name].name), expert=expert)
+
+
+def method_of(study: Study, expert: str, variable: str) -> Method:
+    """The method that the expert chose; failing that, the first in which they have answered; or direct entry."""
+    choice = study.get(MethodChoice, variable, expert=expert)
+    if choice and choice.method in methods():
+        return methods()[choice.method]
+    return next((method for method in methods().values() if method.coverage(study, expert, variable).given), DIRECT)
+
+
+def coverage_of(study: Study, expert: str, variable: str) -> Coverage:
+    return method_of(study, expert, variable).coverage(study, expert, variable)
+
+
+def table_of(study: Study, expert: str, variable: str) -> "Table | None":
+    return method_of(study, expert, variable).table(study, expert, variable)
+
+
+def net_rows(study: Study, expert: str, variable: str) -> dict[Cause, tuple[float, ...]]:
+    """The leak and the net effects. A compound answer is left out while there is no leak that it fits."""
+    answers = noisy_rows(study, expert, variable)
+    rows = {cause: row.probabilities for cause, row in answers.items() if not row.compound}
+    if len(rows) < len(answers) and LEAK in rows:
+        from engine.tables.noisy_max import LeakMisfit, net_from_compound
+
+        for cause in answers.keys() - rows.keys():
+            try:
+                rows[cause] = tuple(net_from_compound(answers[cause].probabilities, rows[LEAK]).tolist())
+            except LeakMisfit:
+                continue
+    return rows
+
+
+def noisy_table(study: Study, expert: str, variable: str) -> "NoisyMax":
+    """The table so far. Rows that depend on an answer still to come are missing."""
+    from engine.tables.noisy_max import NoisyMax
+
+    *parents, levels = network_of(study).shape(variable)
+    rows, blank = net_rows(study, expert, variable), (math.nan,) * levels
+    links = [[rows.get((parent, state), blank) for state in range(size)] for parent, size in enumerate(parents)]
+    return NoisyMax(links, rows.get(LEAK, blank))
+
+
+class Setback(NamedTuple):
+    """What a change to the network means for one table that an expert has begun."""
+
+    expert: str
+    variable: str
+    before: Coverage
+    after: Coverage
+
+    @property
+    def lost(self) -> int:
+        """Answers that no longer apply."""
+        return max(self.before.given - self.after.given, 0)
+
+    @property
+    def to_ask(self) -> int:
+        return self.after.needed - self.after.given
+
+
+def setbacks(study: Study, edit: Callable[[Study], object]) -> list[Setback]:
+    """What would have to be asked again, or anew, after an edit. It is tried on a copy, and may raise."""
+    trial = study.copy()
+    edit(trial)
+    old, new = network_of(study), network_of(trial)
+    found = []
+    for variable in old:
+        if variable in new and old.family(variable) == new.family(variable):
+            continue
+        for expert in study.all(Expert):
+            method = method_of(study, expert, variable)
+            before = method.coverage(study, expert, variable)
+            after = method.coverage(trial, expert, variable) if variable in new else Coverage(0, 0)
+            if before.given and (after.given < before.given or after.needed > before.needed):
+                found.append(Setback(expert, variable, before, after))
+    return found

@@ -1,0 +1,144 @@
+"""What a study stores about its network. Everything refers to variables and states by id, which never changes."""
+
+from collections.abc import Hashable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from protocols.study.facts import Fact, Home, Note
+
+Direction = Literal[-1, 0, 1]
+"""A higher parent makes the child lower (-1) or higher (1); 0 if that is not declared."""
+
+Unit = Literal["probability", "percent", "counts"]
+Probabilities = tuple[Annotated[float, Meta(ge=0)], ...]
+
+
+class State(Struct, frozen=True):
+    id: str
+    label: str
+
+
+class Link(Struct, frozen=True):
+    parent: str
+    direction: Direction = 0
+
+
+class Variable(Fact, frozen=True, kw_only=True):
+    """A node with the links into it. Its key is its id."""
+
+    TABLE = "variables"
+    HOME = Home.STUDY
+
+    id: str
+    label: str
+    description: str = ""
+    states: Annotated[tuple[State, ...], Meta(min_length=1)]
+    ordered: bool = True
+    """Whether the states run from the low or absent end to the high one."""
+    links: tuple[Link, ...] = ()
+
+    @property
+    def parents(self) -> tuple[str, ...]:
+        return tuple(link.parent for link in self.links)
+
+    @property
+    def state_ids(self) -> tuple[str, ...]:
+        return tuple(state.id for state in self.states)
+
+    @property
+    def state_labels(self) -> tuple[str, ...]:
+        return tuple(state.label for state in self.states)
+
+    def describe(self) -> str:
+        arrows = ", ".join(link.parent + ("", " (raises)", " (lowers)")[link.direction] for link in self.links)
+        states = f"{'ordered ' if self.ordered else ''}states {', '.join(self.state_labels)}"
+        return f"{self.label}: {states}; parents {arrows or 'none'}. {self.description}".strip()
+
+
+class MethodChoice(Fact, frozen=True, kw_only=True):
+    """How an expert gives the table of the variable that is its key."""
+
+    TABLE = "table_methods"
+    HOME = Home.EXPERT
+
+    method: str
+
+
+class TableRationale(Note, frozen=True, kw_only=True):
+    """The reasoning behind the table of the variable that is its key. It may be published."""
+
+    TABLE = "table_rationales"
+    HOME = Home.EXPERT
+
+
+class Entry(Fact, frozen=True, kw_only=True):
+    """One distribution that an expert gave, with the question that it answered."""
+
+    variable: str
+    given: tuple[tuple[str, str], ...]
+    """Pairs of a parent and its state, sorted."""
+    states: tuple[str, ...]
+    probabilities: Probabilities
+    typed: tuple[str, ...] = ()
+    unit: Unit = "probability"
+    after_feedback: bool = False
+
+    def essence(self) -> Hashable:
+        return frozenset(zip(self.states, self.probabilities, strict=False))
+
+    def describe(self) -> str:
+        return ", ".join(f"{state} {value:.12g}" for state, value in zip(self.states, self.probabilities, strict=False))
+
+
+class DirectRow(Entry, frozen=True, kw_only=True):
+    TABLE = "table_rows"
+    HOME = Home.EXPERT
+
+
+class NoisyRow(Entry, frozen=True, kw_only=True):
+    """The effect of one state of one parent or, with nothing given, the leak."""
+
+    TABLE = "noisy_max_rows"
+    HOME = Home.EXPERT
+
+    compound: bool = False
+    """Whether the question took in the leak. The answer is kept as given."""
+
+    def essence(self) -> Hashable:
+        return self.states, self.probabilities, self.compound
+
+    def describe(self) -> str:
+        return super().describe() + (" (with the leak)" if self.compound else "")
+
+
+class Cells(Struct, frozen=True, tag="cells"):
+    values: Probabilities
+    """The child varies fastest, then the last parent."""
+
+
+class NoisyParameters(Struct, frozen=True, tag="noisy_max"):
+    links: tuple[tuple[Probabilities, ...], ...]
+    leak: Probabilities
+
+
+class RankedParameters(Struct, frozen=True, tag="ranked"):
+    function: str
+    weights: tuple[float, ...]
+    variance: float
+    sample_size: int
+    mirrored: tuple[bool, ...]
+
+
+class ImportedTable(Fact, frozen=True, kw_only=True):
+    """The table that a file gave for the variable that is its key. It is no expert's, and goes into no pack."""
+
+    TABLE = "imported_tables"
+    HOME = Home.ANALYSIS
+
+    axes: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each parent with its states, then the variable with its own."""
+    content: Cells | NoisyParameters | RankedParameters
+
+    def describe(self) -> str:
+        return str(self.content)[:300]
