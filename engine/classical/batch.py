@@ -1,0 +1,161 @@
+"""The one implementation of scoring. Each row of a batch is the panel with its own choice of seeds and experts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.classical.calibration import calibration
+from engine.classical.columns import Columns
+from engine.classical.panel import Bools, Floats, Indices, Panel, Rule
+from engine.classical.pooling import Weights, pooled_blocks, seed_outcomes
+
+TIE = 1e-12
+"""Scores this close, relatively, are one score: mirrored bin counts differ only by rounding."""
+
+_CHUNK_CELLS = 600_000
+
+
+def rows_per_chunk(panel: Panel) -> int:
+    """How many rows a batch may have for its memory to stay small."""
+    experts = panel.expert_count
+    return max(1, _CHUNK_CELLS // max(experts * max(experts, len(panel.seeds)), panel.levels.size))
+
+
+def mean_where(values: Floats, counted: Bools) -> Floats:
+    """The mean down the first axis of the counted values that exist; NaN if there is none."""
+    counted = counted & ~np.isnan(values)
+    return ratio(np.where(counted, values, 0.0).sum(axis=0), counted.sum(axis=0, dtype=float))
+
+
+def ratio(part: Floats, whole: Floats) -> Floats:
+    return part / np.where(whole > 0, whole, np.nan)
+
+
+@dataclass(frozen=True)
+class Pools:
+    """One decision maker for each row, with NaN where it has no answer."""
+
+    counts: Floats  # bin, row
+    calibration: Floats
+    information_seeds: Floats
+    information_all: Floats
+    information: Floats  # column, row
+    edges: Floats  # column, edge, row
+
+
+@dataclass(frozen=True)
+class Batch:
+    columns: Columns
+    counted: Bools  # column, row; it may stop after the seeds
+    experts: Bools  # row, expert
+
+    @cached_property
+    def _seeds(self) -> Floats:
+        return self.counted[: self.columns.seed_count].T.astype(float)
+
+    @cached_property
+    def seeds_answered(self) -> Floats:
+        return (self._seeds @ self.columns.answered[: self.columns.seed_count].astype(float)) * self.experts
+
+    @cached_property
+    def effective_seeds(self) -> Floats:
+        """N for each row: the fewest seeds that an expert answered, not counting those who answered none."""
+        answered = self.seeds_answered
+        fewest: Floats = np.where(answered > 0, answered, answered.max(axis=1, keepdims=True)).min(axis=1)
+        return fewest
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Bin, row, expert."""
+        return (self._seeds @ self.columns.hits) * self.experts
+
+    @cached_property
+    def calibration(self) -> Floats:
+        return self.calibrate(self.counts, self.effective_seeds[:, None])
+
+    @cached_property
+    def information_seeds(self) -> Floats:
+        return ratio(self._seeds @ self.columns.expert_information[: self.columns.seed_count], self.seeds_answered)
+
+    def calibrate(self, counts: Floats, effective_seeds: Floats) -> Floats:
+        return calibration(counts, self.columns.panel.seed_levels, effective_seeds, self.columns.panel.power)
+
+    def weigh(self, rules: Sequence[Rule]) -> tuple[Weights, Floats]:
+        """The weights and the cut-off of each row, under a rule for each row or one rule for all."""
+        rows = len(self.experts)
+        values = np.empty(self.experts.shape)
+        by_item, earned = np.zeros(rows, dtype=bool), np.zeros(rows, dtype=bool)
+        alphas = np.zeros(rows)
+        for place, rule in enumerate(rules):
+            row = slice(None) if len(rules) == 1 else slice(place, place + 1)
+            if rule.earned:
+                merit = self.calibration[row] * (1.0 if rule.weights == "item" else self.information_seeds[row])
+                values[row] = np.fmax(merit, 0.0)
+                by_item[row], earned[row] = rule.weights == "item", True
+                alphas[row] = np.nan if rule.alpha is None else rule.alpha
+            else:
+                values[row] = self.experts[row] * np.asarray(rule.user_weights if rule.weights == "user" else 1.0)
+        uncut = Weights(values, by_item)
+        if len(open_rows := np.flatnonzero(np.isnan(alphas))):
+            alphas[open_rows] = self._best_alphas(uncut, open_rows)
+        passes = ~earned[:, None] | _reaches(self.calibration, alphas)
+        return Weights(values * passes, by_item), alphas
+
+    def candidates(self, rows: Indices) -> tuple[Floats, Bools]:
+        """The experts' calibration scores in rising order, and which of them are distinct cut-offs."""
+        ranked = np.sort(self.calibration[rows], axis=1)
+        distinct = ~np.isnan(ranked)
+        distinct[:, 1:] &= ranked[:, :-1] < ranked[:, 1:] * (1 - TIE)
+        return ranked, distinct
+
+    def _best_alphas(self, uncut: Weights, rows: Indices) -> Floats:
+        ranked, distinct = self.candidates(rows)
+        owners = np.repeat(rows, distinct.sum(axis=1))
+        weights = uncut[owners]
+        np.multiply(weights.values, _reaches(self.calibration.take(owners, 0), ranked[distinct]), out=weights.values)
+        counted = self.counted[: self.columns.seed_count].take(owners, axis=1)
+        counts, most_information = seed_outcomes(self.columns, weights, counted)
+        accuracy = np.nan_to_num(self.calibrate(counts, self.effective_seeds[owners]))
+
+        # Finding a pool's quantiles is the costly part, so the most promising cut-off of each row is scored first,
+        # and then only those whose ceiling reaches its score.
+        numbers = (np.cumsum(distinct) - 1).reshape(distinct.shape)
+        ceilings, scores = np.full(distinct.shape, -1.0), np.full(distinct.shape, -1.0)
+        ceilings[distinct] = accuracy * most_information
+
+        def score(chosen: Bools) -> None:
+            which = numbers[chosen]
+            information = np.zeros(len(which))
+            for part, block, edges in pooled_blocks(self.columns, weights[which], mask := counted.take(which, axis=1)):
+                found = np.fmax(self.columns.information(edges, part), 0.0)
+                information[block] += (found * mask[part].take(block, axis=1)).sum(axis=0)
+            scores[chosen] = accuracy[which] * information / np.maximum(counts.sum(axis=0)[which], 1)
+
+        first = distinct & (np.arange(distinct.shape[1]) == ceilings.argmax(axis=1)[:, None])
+        score(first)
+        score(distinct & ~first & (ceilings * (1 + 1e-9) >= scores.max(axis=1, keepdims=True)))
+        best = (scores >= scores.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
+        return ranked[np.arange(len(rows)), best]
+
+    def pool(self, weights: Weights) -> Pools:
+        """Score each row's decision maker as an expert is scored, from its quantiles."""
+        columns, counted, seeds = self.columns, self.counted, slice(self.columns.seed_count)
+        information = np.full(counted.shape, np.nan)
+        edges = np.full((len(counted), columns.heights.shape[1], counted.shape[1]), np.nan)
+        for part, rows, block in pooled_blocks(columns, weights, counted):
+            edges[part, :, rows], information[part, rows] = block, columns.information(block, part)
+        counts, _ = seed_outcomes(columns, weights, counted)
+        return Pools(
+            counts=counts,
+            calibration=self.calibrate(counts, self.effective_seeds),
+            information_seeds=mean_where(information[seeds], counted[seeds]),
+            information_all=mean_where(information, counted),
+            information=information,
+            edges=edges,
+        )
+
+
+def _reaches(scores: Floats, alphas: Floats) -> Bools:
+    return scores >= alphas[:, None] * (1 - TIE)

@@ -1,0 +1,163 @@
+"""Everything about an item that does not depend on which seeds or experts are counted.
+
+Leaving out an expert can narrow an item's range. Each range that an item takes is a column of its own, so that
+leaving out experts, like leaving out seeds, is only a choice among columns.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.classical.panel import Bools, Floats, Indices, Panel
+
+EXACT_HIT = 1e-12
+"""The share of the range within which a pooled quantile counts as equal to the true value."""
+
+_KEPT_CDF_CELLS = 8_000_000
+
+
+class Columns:
+    """Items on given ranges, seeds first. Arrays are on the scored scale, and zero where there is no answer."""
+
+    def __init__(self, panel: Panel, items: Indices, lower: Floats, upper: Floats) -> None:
+        self.panel, self.items, self.lower, self.upper = panel, items, lower, upper
+        self.seed_count = int(np.count_nonzero(~np.isnan(panel.truths[items])))
+        # Levels that an item lacks are put at 100 %, where they make bins with no mass and no width.
+        self.unused = np.isnan(panel.levels[items])
+        self.levels = np.where(self.unused, 1.0, panel.levels[items])
+        self.heights = np.zeros((len(items), self.levels.shape[1] + 2))
+        self.heights[:, 1:-1], self.heights[:, -1] = self.levels, 1.0
+        self.masses = self.heights[:, 1:] - self.heights[:, :-1]
+        self._massless = (self.masses == 0)[:, :, None]
+        self._entropy = (self.masses * np.log(self.masses + (self.masses == 0))).sum(axis=1)
+
+        edges = self.edges(panel.scaled_values[items].transpose(0, 2, 1))
+        self.answered: Bools = ((edges[:, 1:] > edges[:, :-1]) | self._massless).all(axis=1)  # column, expert
+        edges[:, 1:] = np.where(self.answered[:, None], edges[:, 1:], upper[:, None, None])
+        self.expert_edges = edges  # column, edge, expert
+        self.expert_densities = np.where(self.answered[:, None], self.densities(edges), 0.0)
+        self.expert_information = np.where(self.answered, self.information(edges), 0.0)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def edges(self, quantiles: Floats, part: slice = slice(None)) -> Floats:
+        """Quantiles (column, level, assessor) with the ends of the range around them."""
+        columns, levels, assessors = quantiles.shape
+        edges = np.empty((columns, levels + 2, assessors))
+        edges[:, 0], edges[:, 1:-1] = self.lower[part, None], quantiles
+        edges[:, -1] = self.upper[part, None]
+        if self.unused[part].any():
+            np.copyto(edges[:, 1:-1], edges[:, -1:], where=self.unused[part, :, None])
+        return edges
+
+    def densities(self, edges: Floats) -> Floats:
+        widths = edges[:, 1:] - edges[:, :-1]
+        densities: Floats = self.masses[:, :, None] / np.where(widths > 0, widths, np.inf)
+        return densities
+
+    def information(self, edges: Floats, part: slice = slice(None)) -> Floats:
+        """Information (column, assessor) relative to the uniform distribution on the range."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            widths = np.log(edges[:, 1:] - edges[:, :-1] + self._massless[part])
+            whole = self._entropy[part] + np.log(self.upper[part] - self.lower[part])
+            information: Floats = np.maximum(whole[:, None] - (self.masses[part, None] @ widths)[:, 0], 0.0)
+        return information
+
+    def distance(self, edges: Floats, reference: Floats) -> Floats:
+        """The relative information (column, assessor) of curves through `edges` to the curve through `reference`."""
+        densities, reference_densities = self.densities(edges), self.densities(reference)
+        logs = np.log(np.where(densities > 0, densities, 1.0))
+        reference_logs = np.log(np.where(reference_densities > 0, reference_densities, 1.0))
+        distance = (self.masses[:, :, None] * logs).sum(axis=1)
+        for j in range(self.masses.shape[1]):
+            start, stop = reference[:, j : j + 1], reference[:, j + 1 : j + 2]
+            overlaps = np.maximum(np.minimum(edges[:, 1:], stop) - np.maximum(edges[:, :-1], start), 0.0)
+            distance -= (overlaps * densities).sum(axis=1) * reference_logs[:, j]
+        nonnegative: Floats = np.maximum(distance, 0.0)
+        return nonnegative
+
+    @cached_property
+    def bins(self) -> Indices:
+        """The bin (seed, expert) that holds the true value, or -1 without an answer."""
+        seeds = self.items[: self.seed_count]
+        passed = (self.panel.values[seeds] < self.panel.truths[seeds, None, None]).sum(axis=2)
+        return np.where(self.answered[: self.seed_count], passed, -1)
+
+    @cached_property
+    def hits(self) -> Floats:
+        """One where the true value is in that bin: bin, seed, expert."""
+        hits: Floats = (self.bins == np.arange(len(self.panel.seed_levels) + 1)[:, None, None]).astype(float)
+        return hits
+
+    @cached_property
+    def below_truth(self) -> Floats:
+        """The probability (seed, expert) given to values clearly below the true one."""
+        seeds = slice(self.seed_count)
+        margin = EXACT_HIT * (self.upper - self.lower)[seeds, None, None]
+        past = self.panel.scaled_truths[self.items[seeds], None, None] - self.expert_edges[seeds, :-1] - margin
+        below: Floats = np.clip(past * self.expert_densities[seeds], 0.0, self.masses[seeds, :, None]).sum(axis=1)
+        return below
+
+    @property
+    def knot_count(self) -> int:
+        return self.panel.expert_count * int(self.levels.shape[1]) + 2
+
+    def cdfs(self, part: slice) -> tuple[Floats, Floats]:
+        """All the experts' knots in order (column, knot), and each CDF at them (column, expert, knot)."""
+        knots, cdfs = self._kept_cdfs
+        return (knots[part], cdfs[part]) if part.stop <= len(knots) else self.tabulate(part)
+
+    @cached_property
+    def _kept_cdfs(self) -> tuple[Floats, Floats]:
+        # Seeds are pooled again and again in the search for a cut-off. Targets are kept only if there is room for all.
+        room = _KEPT_CDF_CELLS // (self.knot_count * self.panel.expert_count)
+        return self.tabulate(slice(0, len(self) if len(self) <= room // 16 else min(room, self.seed_count)))
+
+    def tabulate(self, part: slice) -> tuple[Floats, Floats]:
+        """As `cdfs`, with nothing kept."""
+        edges = self.expert_edges[part].transpose(0, 2, 1)
+        columns, experts, width = edges.shape
+        stated = edges[:, :, 1:-1].reshape(columns, self.knot_count - 2)
+        knots = np.empty((columns, self.knot_count))
+        knots[:, 0], knots[:, 1:-1], knots[:, -1] = self.lower[part], np.sort(stated, axis=1), self.upper[part]
+        # Each straight piece of an expert's CDF covers one run of the ordered knots. It starts at the first of equal
+        # knots, so that the CDF is exact at the expert's own quantiles, and a pool of one returns them untouched.
+        firsts = np.where(knots[:, 1:-1] > knots[:, :-2], np.arange(1, self.knot_count - 1), 0)
+        ranks = np.empty(stated.shape, dtype=np.intp)
+        ranks[np.arange(columns)[:, None], stated.argsort(axis=1)] = np.maximum.accumulate(firsts, axis=1)
+        places = np.zeros((columns, experts, width), dtype=np.intp)
+        places[:, :, 1:-1] = ranks.reshape(columns, experts, width - 2)
+        places[:, :, -1] = self.knot_count
+        runs = (places[:, :, 1:] - places[:, :, :-1]).ravel()
+
+        def along_runs(pieces: Floats) -> Floats:
+            return np.repeat(pieces.ravel(), runs).reshape(columns, experts, self.knot_count)
+
+        cdfs = along_runs(edges[:, :, :-1])
+        np.subtract(knots[:, None], cdfs, out=cdfs)
+        cdfs *= along_runs(self.expert_densities[part].transpose(0, 2, 1))
+        cdfs += along_runs(self.heights[part, None, :-1] * self.answered[part, :, None])
+        cdfs[:, :, -1] = self.answered[part]
+        return knots, cdfs
+
+
+def lay_out(panel: Panel, experts: Bools) -> tuple[Columns, Indices]:
+    """The columns that the rows of a mask of experts need, and the column (item, row) that each item has."""
+    lower, upper = panel.ranges(experts)
+    order = np.argsort(np.isnan(panel.truths), kind="stable")
+    lower, upper = lower[order], upper[order]
+    by_range = np.lexsort((upper, lower), axis=1)
+    within = np.arange(len(order))[:, None]
+    lower, upper = lower[within, by_range], upper[within, by_range]
+    new = np.ones(lower.shape, dtype=bool)
+    new[:, 1:] = (lower[:, 1:] != lower[:, :-1]) | (upper[:, 1:] != upper[:, :-1])
+    places = np.empty(lower.shape, dtype=np.intp)
+    places[order[:, None], by_range] = np.cumsum(new).reshape(new.shape) - 1
+    return Columns(panel, np.repeat(order, new.sum(axis=1)), lower[new], upper[new]), places
+
+
+def lay_out_whole(panel: Panel) -> tuple[Columns, Indices]:
+    """The columns of the whole panel, and each item's column."""
+    columns, places = lay_out(panel, np.ones((1, panel.expert_count), dtype=bool))
+    return columns, places[:, 0]

@@ -1,0 +1,131 @@
+"""Whether weights earned on some seeds beat equal weights on the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, combinations, islice
+from math import comb
+
+import numpy as np
+
+from engine.classical.batch import Batch, ratio, rows_per_chunk
+from engine.classical.panel import Bools, Floats, Rule
+from engine.classical.pooling import Weights
+from engine.classical.scoring import Scores
+from engine.errors import FractileError
+from engine.limits import require_within
+from engine.progress import Progress, unwatched
+
+EVERY_SPLIT_UP_TO = 16
+SAMPLED_SPLITS = 5_000
+MAX_SPLITS = 5_000_000
+
+
+@dataclass(frozen=True)
+class TrainingSize:
+    """Mean scores on the test seeds, over the splits of one size in which both pools could be scored."""
+
+    training: int
+    splits: int
+    sampled: bool
+    performance: float
+    equal: float
+    performance_calibration: float
+    equal_calibration: float
+    performance_information: float
+    equal_information: float
+    wins: float  # the share of splits in which performance weights score higher
+
+    @property
+    def ratio(self) -> float:
+        return self.performance / self.equal if self.equal > 0 else np.nan
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    rule: Rule
+    sizes: list[TrainingSize]
+
+    @property
+    def headline(self) -> TrainingSize:
+        """The size that trains on four fifths of the seeds."""
+        return self.sizes[min(round(0.8 * (len(self.sizes) + 1)), len(self.sizes)) - 1]
+
+    @property
+    def overall_ratio(self) -> float:
+        ratios = [size.ratio for size in self.sizes if not np.isnan(size.ratio)]
+        with np.errstate(divide="ignore"):
+            return float(np.exp(np.log(ratios).mean())) if ratios else np.nan
+
+
+def split_counts(seeds: int, every_split: bool) -> list[int]:
+    """The number of splits for each training size. An absurd total is refused."""
+    counts = [comb(seeds, training) for training in range(1, seeds)]
+    if not every_split and seeds > EVERY_SPLIT_UP_TO:
+        counts = [min(count, SAMPLED_SPLITS) for count in counts]
+    require_within(sum(counts), MAX_SPLITS, "splits of the seeds")
+    return counts
+
+
+def cross_validate(
+    scores: Scores, rule: Rule, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
+) -> CrossValidation:
+    seeds = scores.columns.seed_count
+    if seeds < 2:
+        raise FractileError("Cross-validation needs at least 2 seed questions with true values.")
+    counts = split_counts(seeds, every_split)
+    generator, equal = np.random.default_rng(seed), _equal_pool(scores)
+    sizes, done = [], 0
+    for training, count in enumerate(counts, 1):
+        sums, used = np.zeros(7), 0
+        for splits in _splits(seeds, training, count, rows_per_chunk(scores.panel), generator):
+            progress(done, sum(counts))
+            outcomes = _test(scores, rule, splits, equal)
+            scored = ~np.isnan(outcomes).any(axis=0)
+            sums += outcomes.sum(axis=1, where=scored)
+            used += int(scored.sum())
+            done += len(scored)
+        means = sums / (used or np.nan)
+        sizes.append(TrainingSize(training, used, count < comb(seeds, training), *means.tolist()))
+    return CrossValidation(rule, sizes)
+
+
+def _splits(seeds: int, training: int, count: int, step: int, generator: np.random.Generator) -> Iterator[Bools]:
+    """Masks (seed, split) of the training seeds, all different."""
+    if count == comb(seeds, training):
+        subsets = combinations(range(seeds), training)
+        while len(chosen := np.fromiter(chain.from_iterable(islice(subsets, step)), np.intp)):
+            mask = np.zeros((seeds, len(chosen) // training), dtype=bool)
+            mask[chosen.reshape(-1, training).T, np.arange(mask.shape[1])] = True
+            yield mask
+        return
+    drawn: dict[bytes, None] = {}
+    while len(drawn) < count:
+        drawn |= dict.fromkeys(map(bytes, generator.random((count, seeds)).argsort(axis=1) < training))
+    masks = np.frombuffer(b"".join(islice(drawn, count)), dtype=bool).reshape(count, seeds)
+    for start in range(0, count, step):
+        yield np.ascontiguousarray(masks[start : start + step].T)
+
+
+def _equal_pool(scores: Scores) -> tuple[Floats, Floats]:
+    """Its hits (bin, seed) and its information on each seed, neither of which depends on the split."""
+    seeds = scores.columns.seed_count
+    everyone = np.ones((seeds, scores.panel.expert_count), dtype=bool)
+    alone = Batch(scores.columns, np.eye(seeds, dtype=bool), everyone)
+    pools = alone.pool(Weights(everyone.astype(float), np.zeros(seeds, dtype=bool)))
+    return pools.counts, np.nan_to_num(pools.information_seeds)
+
+
+def _test(scores: Scores, rule: Rule, training: Bools, equal: tuple[Floats, Floats]) -> Floats:
+    """The fields of `TrainingSize` from `performance` on, with one column a split."""
+    everyone = np.ones((training.shape[1], scores.panel.expert_count), dtype=bool)
+    weights, _ = Batch(scores.columns, training, everyone).weigh([rule])
+    test = Batch(scores.columns, ~training, everyone)
+    pools = test.pool(weights)
+    hits, information = equal
+    tested = test.counted.astype(float)
+    counts = hits @ tested
+    equal_calibration = test.calibrate(counts, test.effective_seeds)
+    equal_information = ratio(information @ tested, counts.sum(axis=0))
+    products = pools.calibration * pools.information_seeds, equal_calibration * equal_information
+    parts = pools.calibration, equal_calibration, pools.information_seeds, equal_information
+    return np.stack([*products, *parts, products[0] > products[1] * (1 + 1e-9)])

@@ -1,0 +1,115 @@
+"""What the model is given: a panel's answers as arrays, and the rule for weighting them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import FractileError
+
+Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a decision maker weights the experts. An `alpha` of None asks for the best cut-off."""
+
+    weights: Literal["equal", "user", "global", "item"] = "global"
+    alpha: float | None = None
+    user_weights: Sequence[float] = ()
+
+    @property
+    def earned(self) -> bool:
+        return self.weights in ("global", "item")
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Every value is in its item's own unit, and NaN stands for what is absent.
+
+    An item with fewer levels than another has NaN in the last places. An answer that is incomplete or does not
+    increase is not scored, but its values widen the range.
+    """
+
+    levels: Floats  # item, level
+    values: Floats  # item, expert, level
+    truths: Floats  # item; an item with one is a seed
+    log: Bools  # item
+    overshoot: float | Floats = 0.1  # or item, (below, above)
+    power: float = 1.0
+    limits: Floats | None = None  # item, (lower, upper): where the intrinsic range is cut
+
+    def __post_init__(self) -> None:
+        if not np.all(np.isfinite(self.overshoot) & (np.asarray(self.overshoot) > 0)):
+            raise FractileError("The overshoot must be a number above 0. The usual value is 0.1.")
+        if not 0 < self.power < np.inf:
+            raise FractileError("The power must be a number above 0. The usual value is 1.")
+        shared = np.nan_to_num(self.levels[self.seeds])
+        if (shared != shared[:1]).any():
+            raise FractileError("All seed questions must ask for the same quantiles.")
+
+    @property
+    def item_count(self) -> int:
+        return int(self.values.shape[0])
+
+    @property
+    def expert_count(self) -> int:
+        return int(self.values.shape[1])
+
+    @cached_property
+    def seeds(self) -> Indices:
+        return np.flatnonzero(~np.isnan(self.truths))
+
+    @cached_property
+    def seed_levels(self) -> Floats:
+        levels: Floats = self.levels[self.seeds[:1]].ravel()
+        return levels[~np.isnan(levels)]
+
+    @cached_property
+    def scaled_values(self) -> Floats:
+        return self.to_scale(self.values)
+
+    @cached_property
+    def scaled_truths(self) -> Floats:
+        return self.to_scale(self.truths)
+
+    def to_scale(self, values: Floats) -> Floats:
+        """Values, one row an item, on the scale that is scored. What has no logarithm becomes NaN."""
+        scaled = values.astype(float)
+        logged = scaled[self.log]
+        scaled[self.log] = np.log(np.where(logged > 0, logged, np.nan))
+        return scaled
+
+    def from_scale(self, scaled: Floats) -> Floats:
+        values = scaled.copy()
+        with np.errstate(over="ignore"):
+            values[self.log] = np.exp(scaled[self.log])
+        return values
+
+    def ranges(self, experts: Bools) -> tuple[Floats, Floats]:
+        """The intrinsic ranges (item, row), on the scored scale, for each row of a mask of experts."""
+        truths = self.scaled_truths[:, None]
+        least = np.fmin(_least_kept(np.fmin.reduce(self.scaled_values, axis=2), experts), truths)
+        greatest = np.fmax(-_least_kept(-np.fmax.reduce(self.scaled_values, axis=2), experts), truths)
+        overshoot = np.broadcast_to(self.overshoot, (self.item_count, 2))
+        lower = least - overshoot[:, :1] * (greatest - least)
+        upper = greatest + overshoot[:, 1:] * (greatest - least)
+        if self.limits is not None:
+            limits = self.to_scale(self.limits)
+            lower, upper = np.fmax(lower, limits[:, :1]), np.fmin(upper, limits[:, 1:])
+        # A range with no width holds no answer, which is what an item without values needs.
+        empty = ~(lower < upper)
+        return np.where(empty, 0.0, lower), np.where(empty, 0.0, upper)
+
+
+def _least_kept(values: Floats, experts: Bools) -> Floats:
+    # With n experts left out, the least that remains is among the n + 1 least of all.
+    contenders = np.argsort(values, axis=1)[:, : (~experts).sum(axis=1).max() + 1]
+    contending = np.take_along_axis(values, contenders, axis=1)[:, :, None]
+    least: Floats = np.fmin.reduce(np.where(experts.T[contenders], contending, np.nan), axis=1)
+    return least

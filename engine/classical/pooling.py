@@ -1,0 +1,89 @@
+"""Mixing the experts' CDFs, for many sets of weights at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.classical.columns import Columns
+from engine.classical.panel import Bools, Floats, Indices
+
+_BLOCK_CELLS = 100_000  # What the processor's cache holds; larger blocks are slower.
+_TINY = np.finfo(float).tiny
+
+
+@dataclass(frozen=True)
+class Weights:
+    """One row a decision maker. Where `by_item`, each weight is also multiplied by the information on the item."""
+
+    values: Floats  # row, expert; not normalised
+    by_item: Bools  # row
+
+    def __getitem__(self, rows: Indices) -> "Weights":
+        return Weights(self.values.take(rows, axis=0), self.by_item[rows])
+
+    def mix(self, table: Floats, information: Floats) -> Floats:
+        """Weighted sums (column, x, row) over the experts in a table (column, x, expert)."""
+        if not self.by_item.any():
+            return table @ self.values.T
+        return table @ (self.values.T * np.where(self.by_item, information[:, :, None], 1.0))
+
+
+def seed_outcomes(columns: Columns, weights: Weights, counted: Bools) -> tuple[Floats, Floats]:
+    """Each pool's bin counts (bin, row) on the counted seeds, and a ceiling on its mean information there.
+
+    Neither needs the pool's quantiles. A mixture has at most the weighted mean of its parts' information, and
+    keeping only its quantiles loses more.
+    """
+    seeds = slice(columns.seed_count)
+    information = columns.expert_information[seeds]
+    table = np.stack([columns.answered[seeds], columns.below_truth, information], axis=1)
+    total, below, informed = weights.mix(table, information).transpose(1, 0, 2)
+    counted = counted[seeds] & (total > 0)
+    share = counted / np.maximum(total, _TINY)
+    below = below * share
+    passed = np.zeros((len(columns.panel.seed_levels) + 2, len(weights.values)))
+    passed[0] = count_true(counted, axis=0)
+    passed[1:-1] = count_true(below > columns.panel.seed_levels[:, None, None], axis=1)
+    return passed[:-1] - passed[1:], np.einsum("sr,sr->r", informed, share) / np.maximum(passed[0], 1)
+
+
+def pooled_blocks(columns: Columns, weights: Weights, counted: Bools) -> Iterator[tuple[slice, Indices, Floats]]:
+    """The pools' edges (column, edge, row) wherever `counted` asks, in blocks. NaN where nobody has weight."""
+    knot_count = columns.knot_count
+    width = max(1, _BLOCK_CELLS // (knot_count * max(counted.shape[1], columns.panel.expert_count)))
+    height = max(256, _BLOCK_CELLS // knot_count)
+    for start in range(0, len(counted), width):
+        part = slice(start, min(start + width, len(counted)))
+        needed = np.flatnonzero(counted[part].any(axis=0))
+        if not len(needed):
+            continue
+        knots, cdfs = columns.cdfs(part)
+        for first in range(0, len(needed), height):
+            rows = needed[first : first + height]
+            mixed = weights[rows].mix(cdfs.transpose(0, 2, 1), columns.expert_information[part])
+            yield part, rows, columns.edges(_invert(knots, mixed, columns.levels[part]), part)
+
+
+def _invert(knots: Floats, mixed: Floats, levels: Floats) -> Floats:
+    """Where CDFs (column, knot, row), not yet normalised, reach the levels."""
+    columns, knot_count, rows = mixed.shape
+    total = mixed[:, -1:]
+    wanted = levels[:, :, None] * total
+    after = count_true(mixed[:, None, 1:-1] < wanted[:, :, None], axis=2).astype(np.intp)
+    after += np.arange(0, columns * knot_count, knot_count)[:, None, None]
+    cell = after * rows + np.arange(rows)
+    flat_knots, flat_mixed = knots.ravel(), mixed.ravel()
+    low = flat_mixed.take(cell)
+    rise = np.maximum(flat_mixed[rows:].take(cell) - low, _TINY)
+    along = np.minimum(wanted - low, rise) / rise
+    quantiles: Floats = (1 - along) * flat_knots.take(after) + along * flat_knots[1:].take(after)
+    if not total.all():
+        np.copyto(quantiles, np.nan, where=total == 0)
+    return quantiles
+
+
+def count_true(flags: Bools, axis: int) -> Indices:
+    # Adding bytes is many times faster than adding the eight-byte integers that NumPy would choose.
+    counts: Indices = np.add.reduce(flags.view(np.uint8), axis=axis, dtype=np.min_scalar_type(flags.shape[axis]))
+    return counts

@@ -1,0 +1,136 @@
+"""The scores of a whole panel and of its decision makers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.classical.batch import Batch, mean_where, ratio
+from engine.classical.columns import lay_out_whole
+from engine.classical.panel import Bools, Floats, Indices, Panel, Rule
+
+
+@dataclass(frozen=True)
+class DecisionMaker:
+    """A weighted pool of the experts. What is undefined, such as calibration without seeds, is NaN."""
+
+    rule: Rule
+    alpha: float
+    calibration: float
+    information_seeds: float
+    information_all: float
+    counts: Floats  # bin
+    quantiles: Floats  # item, level; in each item's own unit
+    item_weights: Floats  # item, expert; each row adds up to 1, or to 0 where the pool has no answer
+    weights: Floats | None  # expert; None for item weights, which differ from item to item
+
+    @property
+    def combined(self) -> float:
+        return self.calibration * self.information_seeds
+
+    @property
+    def exists(self) -> bool:
+        """Whether any expert has weight on any item."""
+        return bool(self.item_weights.any())
+
+
+@dataclass(frozen=True)
+class ItemCdfs:
+    """The experts' CDFs on one item. Each is straight between the knots, which are logarithms if `log` is set."""
+
+    knots: Floats  # strictly rising, from one end of the intrinsic range to the other
+    experts: Floats  # expert, knot; zeros for an expert with no answer
+    log: bool
+
+    @property
+    def values(self) -> Floats:
+        return np.exp(self.knots) if self.log else self.knots
+
+    def mixture(self, weights: Floats) -> Floats:
+        """The pooled CDF at the knots; NaN if nobody who answered has weight."""
+        mixed = np.maximum.accumulate(weights @ self.experts)
+        return ratio(mixed, mixed[-1])
+
+
+class Scores:
+    """The experts' scores, as arrays with one entry an expert. One who answered no seed has NaN."""
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self.columns, self.places = lay_out_whole(panel)
+        self._whole = self._batch(1)
+        self.calibration: Floats = self._whole.calibration[0]
+        self.information_seeds: Floats = self._whole.information_seeds[0]
+        self.information_all = mean_where(self.columns.expert_information, self.columns.answered)
+        self.combined: Floats = self.calibration * self.information_seeds
+        self.counts: Indices = self._whole.counts[:, 0].T.astype(np.intp)  # expert, bin
+        self.seeds_answered: Indices = self.counts.sum(axis=1)
+        self.effective_seeds = int(self._whole.effective_seeds[0])
+        self.answered: Bools = self.columns.answered[self.places]  # item, expert
+        self.information: Floats = self.columns.expert_information[self.places]  # item, expert; 0 with no answer
+
+    def _batch(self, rows: int) -> Batch:
+        everything = np.ones((len(self.columns), rows), dtype=bool)
+        return Batch(self.columns, everything, np.ones((rows, self.panel.expert_count), dtype=bool))
+
+    @cached_property
+    def ranges(self) -> Floats:
+        """Each item's intrinsic range (item, end), in its own unit."""
+        return self.panel.from_scale(np.stack([self.columns.lower, self.columns.upper], axis=1)[self.places])
+
+    @cached_property
+    def cut_offs(self) -> list[float]:
+        """The cut-offs at which the set of weighted experts changes, in rising order."""
+        ranked, distinct = self._whole.candidates(np.array([0]))
+        return [float(alpha) for alpha in ranked[distinct]]
+
+    def decision_makers(self, rules: Sequence[Rule]) -> list[DecisionMaker]:
+        batch = self._batch(len(rules))
+        weights, alphas = batch.weigh(rules)
+        pools = batch.pool(weights)
+        scaled = np.where(self.columns.unused[:, :, None], np.nan, pools.edges[:, 1:-1])
+        quantiles = self.panel.from_scale(scaled[self.places])
+        made = []
+        for row, rule in enumerate(rules):
+            given = weights.values[row]
+            shares = given * (self.information if rule.weights == "item" else self.answered)
+            made.append(
+                DecisionMaker(
+                    rule=rule,
+                    alpha=float(alphas[row]),
+                    calibration=float(pools.calibration[row]),
+                    information_seeds=float(pools.information_seeds[row]),
+                    information_all=float(pools.information_all[row]),
+                    counts=pools.counts[:, row],
+                    quantiles=quantiles[:, :, row],
+                    item_weights=np.fmax(ratio(shares, shares.sum(axis=1, keepdims=True)), 0.0),
+                    weights=None if rule.weights == "item" else np.fmax(ratio(given, given.sum()), 0.0),
+                )
+            )
+        return made
+
+    def by_cut_off(self, rule: Rule) -> tuple[Floats, Floats]:
+        """The calibration and the information on the seeds of the decision maker at each of `cut_offs`."""
+        rules = [Rule(rule.weights, alpha) for alpha in self.cut_offs]
+        whole = self._batch(len(rules))
+        batch = Batch(self.columns, whole.counted[: self.columns.seed_count], whole.experts)
+        pools = batch.pool(batch.weigh(rules)[0])
+        return pools.calibration, pools.information_seeds
+
+    def weights_with(self, maker: DecisionMaker) -> tuple[Floats, float]:
+        """The experts' shares and the decision maker's, were it to join the panel as one more expert."""
+        given = np.where(maker.item_weights.any(axis=0), np.nan_to_num(self.combined), 0.0)
+        own = maker.combined if maker.calibration >= maker.alpha * (1 - 1e-12) else 0.0
+        shares = ratio(np.append(given, own), given.sum() + own)
+        return shares[:-1], float(shares[-1])
+
+    def cdfs(self, item: int) -> ItemCdfs:
+        column = int(self.places[item])
+        knots, cdfs = self.columns.tabulate(slice(column, column + 1))
+        distinct, first = np.unique(knots[0], return_index=True)
+        return ItemCdfs(distinct, np.minimum(cdfs[0][:, first], 1.0), bool(self.panel.log[item]))
+
+    def edges(self, maker: DecisionMaker) -> Floats:
+        """The decision maker's curve (column, edge, 1), as `Columns.distance` takes it."""
+        return self.columns.edges(self.panel.to_scale(maker.quantiles)[self.columns.items, :, None])

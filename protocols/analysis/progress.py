@@ -1,0 +1,27 @@
+"""The state of the analysis steps on the overview."""
+
+from protocols.analysis.freezing import is_stale
+from protocols.analysis.records import FrozenAnalysis
+from protocols.cooke.answers import true_values
+from protocols.cooke.experts import finished, panel
+from protocols.numbers import counted
+from protocols.steps import Mark, StepState
+from protocols.study.study import Study
+
+
+def steps(study: Study) -> dict[str, StepState]:
+    experts = sum(finished(study, key) for key in panel(study))
+    if not experts:
+        return {"scores": StepState(), "trust": StepState()}
+    if any(value is not None for value in true_values(study).values()):
+        scores = StepState(Mark.DONE, counted(experts, "expert"))
+    else:
+        scores = StepState(Mark.STARTED, "no true values", "enter the true values, so that the experts can be scored.")
+    frozen = list(study.all(FrozenAnalysis).values())
+    if not frozen:
+        trust = StepState(advice="see how far the result can be trusted, and freeze the analysis.")
+    elif is_stale(study, frozen[-1]):
+        trust = StepState(Mark.ATTENTION, "stale", "the data has changed since the analysis was frozen: look again.")
+    else:
+        trust = StepState(Mark.DONE, "frozen")
+    return {"scores": scores, "trust": trust}
