@@ -57,7 +57,8 @@ class Batch:
 
     @cached_property
     def seeds_answered(self) -> Floats:
-        return (self._seeds @ self.columns.answered[: self.columns.seed_count].astype(float)) * self.experts
+        answered: Floats = self.counts.sum(axis=0)
+        return answered
 
     @cached_property
     def effective_seeds(self) -> Floats:
@@ -137,7 +138,8 @@ class Batch:
         score(first)
         score(distinct & ~first & (ceilings * (1 + 1e-9) >= scores.max(axis=1, keepdims=True)))
         best = (scores >= scores.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
-        return ranked[np.arange(len(rows)), best]
+        alphas: Floats = ranked[np.arange(len(rows)), best]
+        return alphas
 
     def pool(self, weights: Weights) -> Pools:
         """Score each row's decision maker as an expert is scored, from its quantiles."""

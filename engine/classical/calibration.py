@@ -37,4 +37,4 @@ def chi_square_tail(degrees: int, statistic: Floats) -> Floats:
     for step in range(degrees // 2):
         tail += term
         term *= half / (step + 1 + degrees % 2 / 2)
-    return np.minimum(tail, 1.0)
+    return tail.clip(max=1.0)

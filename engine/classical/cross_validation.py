@@ -93,7 +93,8 @@ def _splits(seeds: int, training: int, count: int, step: int, generator: np.rand
     """Masks (seed, split) of the training seeds, all different."""
     if count == comb(seeds, training):
         subsets = combinations(range(seeds), training)
-        while len(chosen := np.fromiter(chain.from_iterable(islice(subsets, step)), np.intp)):
+        for _ in range(0, count, step):
+            chosen = np.fromiter(chain.from_iterable(islice(subsets, step)), np.intp)
             mask = np.zeros((seeds, len(chosen) // training), dtype=bool)
             mask[chosen.reshape(-1, training).T, np.arange(mask.shape[1])] = True
             yield mask

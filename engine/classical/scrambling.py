@@ -1,6 +1,6 @@
 """The random-expert test: could the differences between the experts' scores be chance?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import permutations, product
 from math import factorial, prod
@@ -17,7 +17,12 @@ from engine.progress import Progress, unwatched
 SCRAMBLES = 1_000
 ENUMERATE_UP_TO = 2_000
 _CHUNK_CELLS = 500_000
-_SUMMARIES = {"maximum": np.max, "mean": np.mean, "minimum": np.min, "standard deviation": np.std}
+_SUMMARIES: dict[str, Callable[..., Floats]] = {
+    "maximum": np.max,
+    "mean": np.mean,
+    "minimum": np.min,
+    "standard deviation": np.std,
+}
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def frozen_at(study: Study, key: str) -> str:
 
 
 def study_as_frozen(study: Study, key: str) -> Study | None:
-    """The data that the analysis had, from the study's history. None if a withdrawal or a merge has put it past reach."""
+    """The data that the analysis had, from the study's history. None if a withdrawal or merge has changed that."""
     frozen, time = study.all(FrozenAnalysis)[key], frozen_at(study, key)
     if not is_stale(study, frozen):
         return study

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -127,5 +128,5 @@ def _finding(finding: str, tally: Tally, where: str) -> str:
 def bin_names(levels: Iterable[float]) -> list[str]:
     """Such as "below 5 %", "5–50 %", "50–95 %" and "above 95 %"."""
     said = [percent(level) for level in levels]
-    between = [f"{low.removesuffix(' %')}–{high}" for low, high in zip(said, said[1:], strict=False)]
+    between = [f"{low.removesuffix(' %')}–{high}" for low, high in pairwise(said)]
     return [f"below {said[0]}", *between, f"above {said[-1]}"]
