@@ -1,0 +1,1 @@
+"""Tables from a few parameters: the Ranked Nodes Method and the weighted sum."""

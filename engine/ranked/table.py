@@ -1,0 +1,130 @@
+"""The table of a ranked node."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.ranked.functions import Spread, even_edges, sample_points
+from engine.ranked.mixminmax import mixminmax_rows
+from engine.ranked.parameters import DEFAULT_SAMPLE_SIZE, Function, check_parameters
+from engine.ranked.scales import to_real, to_unit
+from engine.ranked.wmean import wmean_rows
+from engine.ranked.wmin import FEW_ROWS, wmin_rows
+from engine.tables.table import Floats, States, Table
+
+_SMALLEST_PAGE = 9
+_LARGEST_PAGE = 400_000
+_ROWS_KEPT = 100_000
+# Starting a page costs about as much as this many more rows in it.
+_PAGE_COST = {"wmean": 20_000, "mixminmax": 10_000, "wmin": 25, "wmax": 25}
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """One variable's boundaries in real units: those that the parameters refer to, and those of the table's states."""
+
+    own: Sequence[float]
+    common: Sequence[float]
+
+
+class RankedTable(Table):
+    """Rows are worked out a page at a time: the first parents are fixed, and the last take all of their states.
+
+    `reversed_parents` and the keys of `conversions` are positions in `shape`.
+    """
+
+    def __init__(
+        self,
+        shape: Sequence[int],
+        function: Function,
+        weights: Sequence[float],
+        variance: float,
+        sample_size: int = DEFAULT_SAMPLE_SIZE,
+        reversed_parents: Sequence[int] = (),
+        conversions: Mapping[int, Conversion] | None = None,
+    ) -> None:
+        check_parameters(function, weights, variance, sample_size, len(shape) - 1)
+        self.shape = tuple(shape)
+        self.function: Function = function
+        self.weights = tuple(weights)
+        self.variance = variance
+        self.sample_size = sample_size
+        self.reversed_parents = tuple(reversed_parents)
+        self._points = [sample_points(even_edges(size), sample_size) for size in shape[:-1]]
+        self._edges = even_edges(shape[-1])
+        self._lattice: int | None = math.lcm(*shape[:-1]) * (sample_size - 1 or 2)
+        for position, conversion in (conversions or {}).items():
+            if tuple(conversion.own) != tuple(conversion.common):
+                self._convert(position, conversion)
+        for parent in set(reversed_parents):
+            self._points[parent] = 1 - self._points[parent]
+        self._pages: dict[tuple[int, ...], Floats] = {}
+        # On the fine lattice of parents with unlike numbers of states, WMIN and WMAX are quickest in small pages.
+        unlike = function in ("wmin", "wmax") and len(set(shape[:-1])) > 1 and sample_size > 1
+        largest = FEW_ROWS if unlike else _LARGEST_PAGE
+        self._page_sizes = [math.prod(shape[fixed:-1]) for fixed in range(len(shape))]
+        self._fewest_fixed = next(fixed for fixed, size in enumerate(self._page_sizes) if size <= largest)
+
+    def _convert(self, position: int, conversion: Conversion) -> None:
+        if position == len(self._points):
+            # The end states take whatever lies beyond the common scale, so that no probability is lost.
+            self._edges = np.array([0.0, *to_unit(conversion.own, conversion.common[1:-1]), 1.0])
+        else:
+            self._points[position] = to_unit(conversion.own, to_real(conversion.common, self._points[position]))
+            self._lattice = None
+
+    def rows(self, states: States) -> Floats:
+        rows = np.empty((len(states), self.shape[-1]))
+        if len(states) == 0:
+            return rows
+        order = np.lexsort(states.T[::-1])
+        # Column f marks where the first f parents change, which is where a page with f fixed parents ends.
+        changes = np.logical_or.accumulate(np.diff(states[order], axis=0) != 0, axis=1)
+        changes = np.pad(changes, ((0, 0), (1, 0)))
+        fixed = 0 if () in self._pages else self._cheapest(1 + changes.sum(axis=0))
+        for page in np.split(order, 1 + np.flatnonzero(changes[:, fixed])):
+            rows[page] = self._page(tuple(states[page[0], :fixed].tolist()))[tuple(states[page, fixed:].T)]
+        return rows
+
+    def _cheapest(self, pages_needed: States) -> int:
+        """How many parents to fix. Small pages are not used, since a screen asks for the next rows straight away."""
+        overhead = _PAGE_COST[self.function] if self._lattice else 0
+        sizes, first = self._page_sizes, self._fewest_fixed
+        smallest = min(_SMALLEST_PAGE, self.row_count) if self._lattice else 1
+        choices = [first, *(fixed for fixed in range(first, len(sizes)) if sizes[fixed] >= smallest)]
+        return min(choices, key=lambda fixed: int(pages_needed[fixed]) * (overhead + sizes[fixed]))
+
+    def _page(self, fixed: tuple[int, ...]) -> Floats:
+        page = self._pages.get(fixed)
+        if page is None:
+            page = self._worked_out(fixed)
+            if len(self._pages) * (page.size // self.shape[-1]) > _ROWS_KEPT:
+                self._pages.clear()
+            self._pages[fixed] = page
+        return page
+
+    def _expanded(self) -> Floats:
+        if self._fewest_fixed == 0:
+            return self._page(())
+        whole = np.empty(self.shape)
+        for states in itertools.product(*map(range, self.shape[: self._fewest_fixed])):
+            whole[states] = self._worked_out(states)
+        return whole
+
+    def _worked_out(self, fixed: tuple[int, ...]) -> Floats:
+        points = [parent[state : state + 1] for parent, state in zip(self._points, fixed, strict=False)]
+        points += self._points[len(fixed) :]
+        spread = Spread(self.variance, self._edges)
+        if self.function == "wmean":
+            rows = wmean_rows(self.weights, points, spread)
+        elif self.function == "mixminmax":
+            rows = mixminmax_rows(self.weights, points, spread)
+        elif self.function == "wmin":
+            rows = wmin_rows(self.weights, points, spread, self._lattice)
+        else:  # WMAX is WMIN with every scale turned round
+            mirrored = Spread(self.variance, 1 - self._edges[::-1])
+            rows = wmin_rows(self.weights, [1 - parent for parent in points], mirrored, self._lattice)[:, ::-1]
+        return (rows / rows.sum(axis=1, keepdims=True)).reshape(self.shape[len(fixed) :])
