@@ -1,0 +1,1 @@
+"""Bringing files into a study, and writing a study out."""

@@ -1,0 +1,97 @@
+"""Importing files into a study: all of them, or none."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.errors import FractileError
+from protocols.audience import public_numbers
+from protocols.cooke.experts import normal_id
+from protocols.cooke.records import Question
+from protocols.exchange import plugins
+from protocols.exchange.answer_rows import import_answers, import_experts
+from protocols.exchange.importer import Importer
+from protocols.exchange.options import ReadOptions
+from protocols.exchange.question_rows import import_questions, import_true_values
+from protocols.exchange.reading import Batch, read_files
+from protocols.exchange.report import ImportRefused, ImportReport
+from protocols.formats.content import Content
+from protocols.study.folder import is_study
+from protocols.study.records import Expert
+from protocols.study.study import Study
+
+
+def preview(study: Study | None, batch: Batch) -> ImportReport:
+    """What importing would do. None stands for a study that is still to be made."""
+    study = study or Study.in_memory()
+    with (trial := study.copy()).change():
+        return _run(trial, batch, study)
+
+
+def import_batch(study: Study, batch: Batch, *, revise: bool = False) -> ImportReport:
+    study.require_writable()
+    with study.change():
+        report = _run(study, batch, study)
+        if report.problems or (report.revisions and not revise):
+            raise ImportRefused(report, revise=revise)
+    return report
+
+
+def import_as_new(folder: Path, batch: Batch) -> tuple[Study, ImportReport]:
+    """Make a study of the files, open for writing. If they are refused, no folder is made."""
+    study = Study.in_memory()
+    report = import_batch(study, batch, revise=True)
+    return study.save_as(folder), report
+
+
+def import_files(
+    folder: Path, paths: Iterable[Path], options: ReadOptions | None = None, *, revise: bool = False
+) -> ImportReport:
+    """Import into the study in a folder, which is made if need be."""
+    batch = read_files(paths, options)
+    if is_study(folder):
+        with Study.open(folder) as study:
+            return import_batch(study, batch, revise=revise)
+    study, report = import_as_new(folder, batch)
+    study.close()
+    return report
+
+
+def _run(study: Study, batch: Batch, original: Study) -> ImportReport:
+    into = Importer(study, batch.options.encoding)
+    content = _panel_content(study, batch)
+    report = into.report
+    report.problems += content.problems
+    report.warnings += content.warnings
+    if batch.has_short_ids:
+        into.accept_short_ids()
+    if study.all(Expert):
+        from protocols.exchange.own_export import recognise_panel
+
+        recognise_panel(into, content, public_numbers(original), marked=study.header.study in batch.public_exports_of)
+    try:
+        import_experts(into, content)
+        versions = import_questions(into, content)
+        import_true_values(into, content.true_values, versions)
+        import_answers(into, content, versions)
+    except FractileError as error:
+        report.problems.append(str(error))
+    others = Content(problems=report.problems)
+    for path in batch.networks:
+        with others.checking():
+            plugins.network().import_file(path, into)
+    for sheet in batch.sheets:
+        if sheet.layout.name in plugins.SHEET_MODULES:
+            with others.checking():
+                plugins.sheet(sheet.layout.name).read(sheet, into)
+    return report
+
+
+def _panel_content(study: Study, batch: Batch) -> Content:
+    content = Content()
+    content.extend(batch.content)
+    if batch.sheets:
+        from protocols.formats import panel_sheets
+
+        known = (*study.all(Question).values(), *content.questions)
+        content.extend(panel_sheets.read(batch.sheets, {normal_id(question.id): question.unit for question in known}))
+    return content

@@ -1,0 +1,63 @@
+"""What an import does to a study, or why it cannot."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from engine.errors import FractileError
+from protocols.numbers import counted
+
+_MOST_LISTED = 200
+
+
+@dataclass
+class ImportReport:
+    added: Counter[str] = field(default_factory=Counter)
+    """How many of each thing, by its name in the singular."""
+    unchanged: Counter[str] = field(default_factory=Counter)
+    revisions: list[str] = field(default_factory=list)
+    """Each recorded value that the files change."""
+    corrected_since: list[str] = field(default_factory=list)
+    """Each row that is left alone because it equals an earlier version."""
+    unscorable: list[str] = field(default_factory=list)
+    """Each answer that is kept as typed, but has gaps, ties or disorder."""
+    warnings: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def changes_anything(self) -> bool:
+        return bool(+self.added or self.revisions)
+
+    def summary(self, *, done: bool = True) -> str:
+        parts = [f"{'added' if done else 'adds'} {tally(self.added)}"] if +self.added else []
+        if self.revisions:
+            parts.append(f"{'revised' if done else 'revises'} {counted(len(self.revisions), 'recorded value')}")
+        sentence = "; ".join(parts) or "nothing new: the study stays as it is"
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+    def remarks(self) -> list[str]:
+        """Everything that the analyst should know of an import that can go ahead."""
+        return [*self.warnings, *self.unscorable, *self.corrected_since]
+
+
+class ImportRefused(FractileError):
+    def __init__(self, report: ImportReport, *, revise: bool) -> None:
+        self.problems = report.problems
+        parts = []
+        if report.problems:
+            parts.append(listed(f"{counted(len(report.problems), 'problem')} to put right:", report.problems))
+        if report.revisions and not revise:
+            count = counted(len(report.revisions), "recorded value")
+            parts.append(listed(f"{count} would change. If that is meant, add --revise:", report.revisions))
+        alone = len(report.problems) == len(parts) == 1
+        super().__init__(report.problems[0] if alone else "Nothing was imported. " + "\n".join(parts))
+
+
+def tally(counts: Counter[str]) -> str:
+    """Such as "7 experts, 21 questions and 147 answers"."""
+    *most, last = (counted(count, noun) for noun, count in counts.items() if count)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def listed(heading: str, lines: list[str]) -> str:
+    more = [f"and {len(lines) - _MOST_LISTED:,} more."] if len(lines) > _MOST_LISTED else []
+    return "\n  ".join([heading, *lines[:_MOST_LISTED], *more])

@@ -1,0 +1,38 @@
+"""A SOURCE: a study folder, or any file that can be imported on its own."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from protocols.cooke.questions import case_of
+from protocols.exchange.importing import import_batch
+from protocols.exchange.options import ReadOptions
+from protocols.exchange.reading import read_files
+from protocols.formats.cells import DecimalMark
+from protocols.formats.excalibur import companion
+from protocols.study.facts import Home
+from protocols.study.folder import is_study
+from protocols.study.study import Study
+
+
+def open_source(
+    path: Path, *, encoding: str | None = None, decimal: str | None = None, warnings: list[str] | None = None
+) -> Study:
+    """The study itself, read-only, or one in memory that holds the file. Neither is changed on disk.
+
+    What the user should know about the reading is added to `warnings`.
+    """
+    if path.name == Home.STUDY and is_study(path.parent) and (path.parent / Home.PEOPLE).is_file():
+        path = path.parent
+    if is_study(path):
+        return Study.read(path)
+    if path.suffix.lower() == ".rls":
+        path = companion(path, ".dtt") or path
+    study = Study.in_memory()
+    batch = read_files([path], ReadOptions(encoding, DecimalMark(decimal) if decimal else None))
+    report = import_batch(study, batch, revise=True)
+    if not case_of(study).title:
+        study.put("", replace(case_of(study), title=path.resolve().stem.encode(errors="replace").decode()))
+    if warnings is not None:
+        warnings += report.warnings
+    return study

@@ -1,0 +1,107 @@
+"""The cells of a spreadsheet: numbers in either decimal mark, and text that stays text."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.errors import FractileError
+from protocols.formats.content import is_workable
+from protocols.numbers import exact, readings
+
+
+class Unusable(NamedTuple):
+    """A workbook cell that holds neither text nor a number."""
+
+    shown: str
+    cause: str
+
+
+Cell = str | float | Unusable
+"""An empty cell is ""."""
+
+_NO_VALUE = {"", "-", "–", "—", "na", "n/a", "n.a.", "nan", "null", "none"}
+_PLAIN = re.compile(r"-?[0-9]{1,30}(\.(?:[0-9]{1,2}|[0-9]{4,30}))?|-?[0-9]\.[0-9]{1,30}[eE][-+]?0*[0-9]{1,2}")
+_PADDED_EXPONENT = re.compile(r"(?<=[0-9][eE][-+])0+(?=[0-9]{3})")
+_DIGITS = re.compile(r"[-+−–]?\s?([0-9.,'’\s]*[0-9])(e[-+]?[0-9]+)?", re.IGNORECASE)
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+    @property
+    def sign(self) -> str:
+        return "." if self is DecimalMark.POINT else ","
+
+
+class DecimalUnclear(FractileError):
+    """The numbers of a file do not say which sign is the decimal mark."""
+
+    def __init__(self, evidence: str, example: str) -> None:
+        super().__init__(f"{evidence} Say which is the decimal mark, with --decimal point or --decimal comma.")
+        self.evidence = evidence
+        self.example = example
+
+
+def decimal_mark(cells: Iterable[tuple[str, str]], *, comma_separated: bool = False) -> DecimalMark:
+    """The mark that a file's numbers show. Each is given as its place and its text."""
+    shown: dict[str, tuple[str, str]] = {}
+    for place, text in cells:
+        shown.setdefault(evidence_in(text), (place, text))
+    if "." in shown and "," in shown:
+        (place, text), (other_place, other) = shown["."], shown[","]
+        example = shown["?"][1] if "?" in shown else ""
+        raise DecimalUnclear(f"{place} has “{text}”, but {other_place} has “{other}”.", example)
+    if "?" in shown and not comma_separated and "." not in shown and "," not in shown:
+        place, text = shown["?"]
+        small, large = readings(_EITHER_WAY.findall(text)[0])
+        raise DecimalUnclear(f"{place}: “{text}” can be {exact(small)} or {exact(large)}.", text)
+    return DecimalMark.COMMA if "," in shown else DecimalMark.POINT
+
+
+def evidence_in(text: str) -> str:
+    """The decimal mark that a number shows: "." or ",", "?" for the likes of `1,500`, or "" for none."""
+    if ("." not in text and "," not in text) or not (match := _DIGITS.match(text)):
+        return ""
+    digits = match[1]
+    if _EITHER_WAY.fullmatch(digits) and not (match[2] and "." in digits):
+        return "?"
+    signs = re.sub("[^.,]", "", digits)
+    if len(signs) > 1 and len(set(signs)) == 1:  # Only a thousands separator comes twice.
+        return ("," if signs[0] == "." else ".") if re.fullmatch(r"[0-9]{1,3}([.,][0-9]{3})+", digits) else ""
+    return signs[-1:]
+
+
+def cell_number(cell: Cell, mark: DecimalMark, unit: str = "") -> float | None:
+    """The number in a cell; None if it is blank. The mark settles only what can be read in two ways."""
+    if isinstance(cell, Unusable):
+        raise FractileError(f"{cell.cause} Type the number itself.")
+    if not isinstance(cell, str):
+        if not is_workable(cell):
+            raise FractileError(f"{cell} is too large or too small to work with.")
+        return cell
+    if _PLAIN.fullmatch(cell):
+        return float(cell)
+    if cell.strip().casefold() in _NO_VALUE:
+        return None
+    found = readings(_PADDED_EXPONENT.sub("", cell), unit)
+    return found[0] if mark.sign in cell.removesuffix(unit) else found[-1]
+
+
+def cell_text(cell: Cell) -> str:
+    """A cell as text. An id that a spreadsheet took for a number comes back as it was typed."""
+    if isinstance(cell, str):
+        return cell
+    return cell.shown if isinstance(cell, Unusable) else exact(cell) if is_workable(cell) else str(cell)
+
+
+def guarded(text: str) -> str:
+    """Text for a CSV cell, which no spreadsheet will run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

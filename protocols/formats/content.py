@@ -1,0 +1,117 @@
+"""What a file says about questions, experts and answers, whatever its format.
+
+Each row has the `place` where it stood, for messages. What a file does not state is empty or None.
+"""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from engine.errors import FractileError
+from protocols.cooke.experts import normal_id
+from protocols.cooke.records import Scale
+
+StatedRole = Literal["", "target", "seed", "practice"]
+Pair = tuple[float | None, float | None]
+SCALES: dict[str, Scale] = {
+    **dict.fromkeys(("uni", "uniform", "lin", "linear"), "uniform"),
+    **dict.fromkeys(("log", "logarithmic"), "log"),
+}
+
+
+class QuestionRow(NamedTuple):
+    place: str
+    id: str
+    role: StatedRole = ""
+    topic: str = ""
+    wording: str = ""
+    unit: str = ""
+    scale: Scale | Literal[""] = ""
+    lower: float | None = None
+    upper: float | None = None
+    given: str = ""
+    unknown: str = ""
+    background: str = ""
+    levels: tuple[float, ...] = ()
+    overshoots: Pair = (None, None)
+    range_limits: Pair = (None, None)
+
+    def stated(self) -> dict[str, Any]:
+        """The fields of a `Question` that the row gives."""
+        return {name: value for name, value in zip(self._fields[4:], self[4:], strict=True) if not is_blank(value)}
+
+
+class ExpertRow(NamedTuple):
+    place: str
+    id: str
+    name: str = ""
+    affiliation: str = ""
+    email: str = ""
+    weight: float | None = None
+    took_part: bool = False
+    """The format lists only those who were interviewed, so they count even with no answer."""
+
+
+class AnswerRow(NamedTuple):
+    place: str
+    expert: str
+    item: str
+    values: dict[float, float]
+    """By level, without the gaps."""
+    offered: tuple[float, ...]
+    """The levels that the row had room for."""
+    rationale: str = ""
+    declined: str = ""
+    """The reason, if the expert declined."""
+
+
+class TrueValueRow(NamedTuple):
+    place: str
+    item: str
+    value: float
+    source: str = ""
+
+
+@dataclass
+class Content:
+    questions: list[QuestionRow] = field(default_factory=list)
+    experts: list[ExpertRow] = field(default_factory=list)
+    answers: list[AnswerRow] = field(default_factory=list)
+    true_values: list[TrueValueRow] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """What stops the import."""
+    warnings: list[str] = field(default_factory=list)
+
+    def extend(self, other: "Content") -> None:
+        for name, rows in vars(other).items():
+            getattr(self, name).extend(rows)
+
+    @contextlib.contextmanager
+    def checking(self, place: str = "") -> Iterator[None]:
+        """Keep an error in the block as a problem and carry on, so that all are reported at once."""
+        try:
+            yield
+        except FractileError as error:
+            self.problems.append(f"{place}: {error}" if place else str(error))
+
+    def require_distinct_ids(self) -> None:
+        """For formats in which `a` and `A` are two experts or items, which a study would take for one."""
+        for rows in (self.experts, self.questions):
+            first: dict[str, str] = {}
+            for row in rows:
+                if first.setdefault(normal_id(row.id), row.place) != row.place:
+                    self.problems.append(f"{row.place}: its id differs from another only in letter case or spaces.")
+
+
+def is_blank(value: object) -> bool:
+    return value in ("", None, (), (None, None))
+
+
+def are_levels(levels: tuple[float, ...]) -> bool:
+    return bool(levels) and all(low < high for low, high in zip((0, *levels), (*levels, 1), strict=True))
+
+
+def is_workable(value: float) -> bool:
+    """Whether sums and logarithms of the number stay finite. NaN and infinity are not."""
+    return 1e-300 < abs(value) < 1e300 or value == 0

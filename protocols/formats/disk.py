@@ -1,0 +1,123 @@
+"""Reading a user's file within the size limit, and writing one whole or not at all."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import BinaryIO
+
+from engine.errors import FractileError, LimitError
+from engine.limits import MAX_FILE_BYTES
+from protocols.study.folder import is_study
+
+
+class OutputExists(FractileError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} already exists. Choose another name, or add --force to replace it.")
+        self.path = path
+
+
+def require_size(name: str, size: int, measured: str = "") -> None:
+    if size > MAX_FILE_BYTES:
+        raise LimitError(
+            f"{name} is {size / 1e6:,.0f} MB{measured}; Fractile takes at most {MAX_FILE_BYTES / 1e6:.0f} MB a file."
+        )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise FractileError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+        require_size(path.name, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise FractileError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path.name, encoding)
+
+
+def encoding_of(content: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252, whichever the bytes are in."""
+    if content.isascii():  # Most files are, and the library takes longer to load than they do to read.
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0).best()
+    if match is None:
+        raise _not_text(name)
+    return match.encoding
+
+
+def decode(content: bytes, name: str, encoding: str | None = None) -> str:
+    """The text, with no byte-order mark and with every line ending in a line feed."""
+    try:
+        text = content.decode(encoding or encoding_of(content, name))
+    except LookupError:
+        raise FractileError(f"“{encoding}” is not an encoding. Examples are utf-8, cp1250 and shift_jis.") from None
+    except UnicodeError:
+        raise FractileError(f"{name} is not in the encoding {encoding}.") from None
+    if "\0" in text[:16]:
+        raise _not_text(name)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _not_text(name: str) -> FractileError:
+    return FractileError(
+        f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8, or name its encoding with --encoding."
+    )
+
+
+def require_free(path: Path, *, force: bool = False) -> None:
+    """Refuse an output file that cannot be written, or that exists and may not be replaced."""
+    with _writing(path):
+        if path.is_dir():
+            raise FractileError(f"{path} is a folder. Give the name of a file.")
+        if not path.parent.is_dir():
+            raise FractileError(f"There is no folder {path.parent} to write {path.name} in.")
+        folder = path.resolve().parent
+        in_experts = folder.name == "experts" and is_study(folder.parent)
+        if path.suffix.lower() == ".json" and (in_experts or is_study(folder) or path.name.lower() == "study.json"):
+            raise FractileError(f"{path} would be taken for one of a study's own files. Write it somewhere else.")
+        if path.exists() and not force:
+            raise OutputExists(path)
+
+
+@contextlib.contextmanager
+def output_file(path: Path, *, force: bool = False) -> Iterator[BinaryIO]:
+    """A file to write, which takes its name only if the block succeeds."""
+    require_free(path, force=force)
+    temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        with _writing(path):
+            with temporary.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def write_output(path: Path, content: bytes, *, force: bool = False) -> None:
+    write_outputs({path: content}, force=force)
+
+
+def write_outputs(files: Mapping[Path, bytes], *, force: bool = False) -> None:
+    """Write files that belong together. None takes its name until all are written."""
+    with contextlib.ExitStack() as stack:
+        for path, content in files.items():
+            file = stack.enter_context(output_file(path, force=force))
+            file.write(content)
+            file.flush()
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        hint = " If it is open in another program, close it there." if isinstance(error, PermissionError) else ""
+        raise FractileError(f"{path} could not be written: {error.strerror or error}.{hint}") from None

@@ -1,0 +1,231 @@
+"""EXCALIBUR's pair of files: the answers in a `.dtt` and the true values in a `.rls`."""
+
+import contextlib
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from pathlib import Path
+
+from engine.errors import FractileError
+from protocols.cooke.experts import normal_id
+from protocols.formats.content import (
+    SCALES,
+    AnswerRow,
+    Content,
+    ExpertRow,
+    QuestionRow,
+    TrueValueRow,
+    are_levels,
+    is_workable,
+)
+from protocols.formats.disk import read_text
+from protocols.numbers import counted, exact
+
+EXPERT_WIDTH = 8
+ITEM_WIDTH = 14
+_TEXT_WIDTH = 173
+_MISSING = -999.5
+_HEADER = re.compile(r"\s*\*.*NQ=\s*([0-9]{1,3})\s*QU=(.*)", re.IGNORECASE)
+_ANSWER = re.compile(r"([ 0-9]{4}[0-9]) (.{8}) ([ 0-9]{3}[0-9]) (.{14}) (uni|log)(\s.*)", re.IGNORECASE)
+_TRUE_VALUE = re.compile(r"[ 0-9]{4}[0-9] (.{14})\s+(\S+)\s+(uni|log)(\s.*|)", re.IGNORECASE)
+# A last number with less of an exponent than the one before it.
+_CUT_SHORT = re.compile(r"E[-+][0-9]{4}\s+-?[0-9](\.[0-9]*(E[-+]?[0-9]{0,3})?)?\Z")
+
+
+def companion(path: Path, suffix: str) -> Path | None:
+    """The other file of the pair, in any letter case."""
+    for spelling in (suffix.upper(), suffix) if path.suffix.isupper() else (suffix, suffix.upper()):
+        if path.with_suffix(spelling).is_file():
+            return path.with_suffix(spelling)
+    wanted = path.with_suffix(suffix).name.casefold()
+    with contextlib.suppress(OSError):
+        return next((other for other in sorted(path.parent.iterdir()) if other.name.casefold() == wanted), None)
+    return None
+
+
+def read(path: Path, encoding: str | None = None) -> Content:
+    """A `.dtt`, with its `.rls` if it has one."""
+    content = _read_answers(path.name, read_text(path, encoding))
+    if rls := companion(path, ".rls"):
+        _join(content, read_true_values(rls, encoding), path.name)
+    else:
+        content.warnings.append(f"There is no {path.with_suffix('.rls').name} beside {path.name}, so no true values.")
+    return content
+
+
+def read_true_values(path: Path, encoding: str | None = None) -> Content:
+    content = Content()
+    for place, line in _lines(path.name, read_text(path, encoding)):
+        try:
+            if not (match := _TRUE_VALUE.fullmatch(line)) or not (item := match[1].strip()):
+                raise FractileError("expected a number, an id in columns 7 to 20, a true value, and UNI or LOG.")
+            scale = SCALES[match[3].lower()]
+            content.questions.append(QuestionRow(place, item, wording=match[4].strip(), scale=scale))
+            if (value := _number(match[2])) is not None:
+                content.true_values.append(TrueValueRow(place, item, value))
+        except FractileError as error:
+            content.problems.append(f"{place}: {error}")
+    return content
+
+
+def _lines(name: str, text: str) -> Iterator[tuple[str, str]]:
+    lines = text.removesuffix("\x1a").split("\n")
+    return ((f"{name}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _number(text: str) -> float | None:
+    try:
+        value = float(text)
+    except ValueError:
+        raise FractileError(f"“{text}” is not a number.") from None
+    if not is_workable(value):
+        raise FractileError(f"“{text}” is not a number that can be worked with.")
+    return None if _means_missing(value) else value
+
+
+def _means_missing(value: float) -> bool:
+    return -1000 <= value <= -990
+
+
+def _read_levels(name: str, line: str) -> tuple[float, ...]:
+    if not (header := _HEADER.match(line)):
+        raise FractileError(f"{name} is not an EXCALIBUR file: it does not start with “* CLASS ASCII OUTPUT FILE”.")
+    with contextlib.suppress(ValueError):
+        levels = tuple(round(float(level) / 100, 12) for level in header[2].split())
+        if len(levels) == int(header[1]) and are_levels(levels):
+            return levels
+    raise FractileError(f"{name}, line 1: QU= must list {header[1]} rising levels between 0 and 100.")
+
+
+def _read_answers(name: str, text: str) -> Content:
+    lines = _lines(name, text)
+    levels = _read_levels(name, next(lines, ("", ""))[1])
+    content, count = Content(), len(levels)
+    experts: dict[str, tuple[str, ExpertRow]] = {}
+    questions: dict[str, QuestionRow] = {}
+    seen: dict[tuple[str, str], str] = {}
+    for place, line in lines:
+        try:
+            match = _ANSWER.fullmatch(line)
+            if not match or not (expert := match[2].strip()) or not (item := match[4].strip()):
+                raise FractileError("expected an expert in columns 7 to 14, an item in 21 to 34, then UNI or LOG.")
+            expert_key, item_key, scale = normal_id(expert), normal_id(item), SCALES[match[5].lower()]
+            if expert_key not in experts:
+                experts[expert_key] = match[1], ExpertRow(place, expert, took_part=True)
+            if experts[expert_key][0] != match[1]:
+                raise FractileError(f"two experts have the id “{expert}”.")
+            if seen.setdefault((expert_key, item_key), place) != place:
+                raise FractileError(f"expert {expert} has “{item}” twice; see {seen[expert_key, item_key]}.")
+            parts = match[6].split(None, count)
+            if len(parts) < count:
+                raise FractileError(f"expected {count} quantiles and found {len(parts)}.")
+            known = questions.get(item_key)
+            if known and known.scale != scale:
+                raise FractileError(f"“{item}” has another scale in {known.place}.")
+            if not known or (not known.wording and len(parts) > count):
+                wording = "".join(parts[count:]).strip()
+                questions[item_key] = QuestionRow(place, item, wording=wording, scale=scale, levels=levels)
+            numbers = zip(levels, map(_number, parts), strict=False)
+            values = {level: value for level, value in numbers if value is not None}
+            content.answers.append(AnswerRow(place, expert, item, values, levels))
+        except FractileError as error:
+            content.problems.append(f"{place}: {error}")
+    content.experts, content.questions = [row for _, row in experts.values()], list(questions.values())
+    if not content.problems:
+        _check_ending(content, name, text)
+    return content
+
+
+def _check_ending(content: Content, name: str, text: str) -> None:
+    if not content.answers:
+        raise FractileError(f"{name} holds no answers.")
+    if _CUT_SHORT.search(text[-40:]):
+        content.problems.append(f"{content.answers[-1].place}: the file ends in the middle of a number.")
+    for expert, lines in Counter(normal_id(row.expert) for row in content.answers).items():
+        if lacking := len(content.questions) - lines:
+            named = next(row.id for row in content.experts if normal_id(row.id) == expert)
+            content.warnings.append(
+                f"{name} has no line for expert {named} on {counted(lacking, 'item')}. Check that the file is whole."
+            )
+
+
+def _join(content: Content, truths: Content, name: str) -> None:
+    places = {normal_id(row.id): at for at, row in enumerate(content.questions)}
+    for row in truths.questions:
+        if (at := places.get(normal_id(row.id))) is None:
+            content.warnings.append(f"{row.place}: “{row.id}” is not in {name}, so it was left out.")
+            continue
+        asked = content.questions[at]
+        if row.scale != asked.scale:
+            content.warnings.append(
+                f"{row.place}: “{row.id}” is {row.scale} here and {asked.scale} in {name}. It is taken as {asked.scale}."
+            )
+        content.questions[at] = asked._replace(wording=asked.wording or row.wording)
+    content.true_values = [row for row in truths.true_values if normal_id(row.item) in places]
+    content.problems += truths.problems
+
+
+def short_ids(ids: Iterable[str], width: int) -> dict[str, str]:
+    """Each id as it fits its columns, still distinct from the others."""
+    fitted = {name: " ".join(name.splitlines()).replace("\t", " ") for name in ids}
+    taken = {normal_id(name) for name, line in fitted.items() if name == line and len(name) <= width}
+    for name, line in fitted.items():
+        if name != line or len(name) > width:
+            endings = itertools.chain([""], (f"~{number}" for number in itertools.count(2)))
+            options = (line[: width - len(ending)].strip() + ending for ending in endings)
+            fitted[name] = next(option for option in options if normal_id(option) not in taken)
+            taken.add(normal_id(fitted[name]))
+    return fitted
+
+
+def write(content: Content) -> tuple[bytes, bytes]:
+    """The `.dtt` and the `.rls`. What they could not hold is added to the content's warnings."""
+    levels = content.questions[0].levels
+    if other := next((row for row in content.questions if row.levels != levels), None):
+        raise FractileError(
+            f"An EXCALIBUR file has one set of quantiles, but {content.questions[0].id} and {other.id} ask for "
+            "different ones. Export to .json or .xlsx instead."
+        )
+    experts = short_ids((row.id for row in content.experts), EXPERT_WIDTH)
+    items = short_ids((row.id for row in content.questions), ITEM_WIDTH)
+    answers = {(row.expert, row.item): row.values for row in content.answers}
+    truths = {row.item: row.value for row in content.true_values}
+    percents = "".join(f" {level * 100:3.10g}" for level in levels)
+    dtt, rls = [f"* CLASS ASCII OUTPUT FILE. NQ={len(levels):4}   QU={percents}"], []
+    for expert_number, (expert, short) in enumerate(experts.items(), 1):
+        for number, row in enumerate(content.questions, 1):
+            item, scale = f"{items[row.id]:>{ITEM_WIDTH}}", "LOG" if row.scale == "log" else "UNI"
+            values, whose = answers.get((expert, row.id), {}), f"The answer of {expert} to {row.id}"
+            numbers = " ".join(_written(values.get(level), whose) for level in levels)
+            text = f"{' '.join(row.wording.split()):>{_TEXT_WIDTH}} " if expert_number == 1 else ""
+            dtt.append(f"{expert_number:5} {short:>{EXPERT_WIDTH}} {number:4} {item} {scale} {numbers} {text}")
+            if expert_number == 1:
+                truth = _written(truths.get(row.id), f"The true value of {row.id}")
+                rls.append(f"{number:5} {item} {truth} {scale} {text}")
+    if cut := [f"{name} is now {short}" for name, short in (*experts.items(), *items.items()) if name != short]:
+        content.warnings.append(f"EXCALIBUR's ids are short, so {'; '.join(cut)}.")
+    if any(value is not None for row in content.questions for value in (*row.overshoots, *row.range_limits)):
+        content.warnings.append(
+            "EXCALIBUR files cannot hold a question's own overshoot or range, so scores will differ."
+        )
+    texts = ["\r\n".join([*lines, ""]) for lines in (dtt, rls)]
+    try:  # EXCALIBUR itself counts columns in bytes.
+        return texts[0].encode("cp1252"), texts[1].encode("cp1252")
+    except UnicodeEncodeError:
+        content.warnings.append(
+            "Some letters are not in Windows-1252, so the files are UTF-8, which EXCALIBUR garbles."
+        )
+        return texts[0].encode("utf-8"), texts[1].encode("utf-8")
+
+
+def _written(value: float | None, whose: str) -> str:
+    """EXCALIBUR's six digits, or as many more as keep the number exact."""
+    if value is not None and _means_missing(value):
+        raise FractileError(
+            f"{whose} has the value {exact(value)}, and EXCALIBUR reads -1000 to -990 as missing. "
+            "Export to .json or .xlsx instead."
+        )
+    digits, _, power = f"{Decimal(repr(_MISSING if value is None else value)).normalize(): E}".partition("E")
+    return f"{digits if '.' in digits else digits + '.':0<8}E{int(power):+05}"

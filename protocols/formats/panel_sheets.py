@@ -1,0 +1,155 @@
+"""The Questions, Experts, Answers and True values sheets."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from engine.errors import FractileError
+from protocols.cooke.experts import normal_id
+from protocols.cooke.questions import format_levels, parse_levels
+from protocols.formats.content import SCALES, AnswerRow, Content, ExpertRow, QuestionRow, StatedRole, TrueValueRow
+from protocols.formats.sheets import ANSWERS, EXPERTS, QUESTIONS, RANGE_COLUMNS, TRUE_VALUES, Column, Row, Sheet
+from protocols.study.records import DEFAULT_LEVELS
+
+Table = list[Sequence[str | float | None]]
+"""The headings, then the rows."""
+T = TypeVar("T")
+ROLES: dict[str, StatedRole] = {"target": "target", "seed": "seed", "practice": "practice", "calibration": "seed"}
+_NO_BOUND = {"inf", "+inf", "-inf", "infinity", "-infinity", "∞", "-∞"}
+
+
+def read(sheets: Sequence[Sheet], units: Mapping[str, str]) -> Content:
+    """`units` has those of the questions known already, by normal id, since a number may be typed with its unit."""
+    reader = _Reader(units)
+    for layout, read_row in (
+        (QUESTIONS, reader.question),
+        (EXPERTS, reader.expert),
+        (ANSWERS, reader.answer),
+        (TRUE_VALUES, reader.true_value),
+    ):
+        for sheet in sheets:
+            for row in sheet.rows() if sheet.layout.name == layout.name else ():
+                try:
+                    read_row(row)
+                except FractileError as error:
+                    reader.content.problems.append(str(error))
+    return reader.content
+
+
+class _Reader:
+    """A bad cell is noted and read as blank, so that the rest of its row is checked too."""
+
+    def __init__(self, units: Mapping[str, str]) -> None:
+        self.content = Content()
+        self._units = dict(units)
+
+    def question(self, row: Row) -> None:
+        item, unit = row.required("item"), row.text("unit")
+        unit = self._units[normal_id(item)] = unit or self._units.get(normal_id(item), "")
+        below, above, start, end = (self._number(row, column) for column in RANGE_COLUMNS)
+        self.content.questions.append(
+            QuestionRow(
+                row.place,
+                item,
+                role=self._choice(row, "role", ROLES, "target, seed or practice") or "",
+                topic=row.text("topic"),
+                wording=row.text("question"),
+                unit=row.text("unit"),
+                scale=self._choice(row, "scale", SCALES, "uniform or log") or "",
+                lower=self._bound(row, "lower", unit),
+                upper=self._bound(row, "upper", unit),
+                given=row.text("given"),
+                unknown=row.text("unknown"),
+                background=row.text("background"),
+                levels=self._levels(row),
+                overshoots=(below, above),
+                range_limits=(start, end),
+            )
+        )
+        self.true_value(row)
+
+    def expert(self, row: Row) -> None:
+        name, affiliation, email = map(row.text, ("name", "affiliation", "email"))
+        weight = self._number(row, "weight")
+        self.content.experts.append(ExpertRow(row.place, row.required("expert"), name, affiliation, email, weight))
+
+    def answer(self, row: Row) -> None:
+        expert, item, levels = row.required("expert"), row.required("item"), row.sheet.levels
+        unit, known = self._units.get(normal_id(item), ""), len(self.content.problems)
+        values = {level: value for level in levels if (value := self._number(row, level, unit)) is not None}
+        declined = "" if row.text("declined").casefold() in ("no", "false") else row.text("declined")
+        if values and declined:
+            raise FractileError(
+                f"{row.place_of('declined')}: the row has numbers and is declined. Keep one of the two."
+            )
+        if len(self.content.problems) > known:
+            values = {}
+        self.content.answers.append(AnswerRow(row.place, expert, item, values, levels, row.text("rationale"), declined))
+
+    def true_value(self, row: Row) -> None:
+        item = row.required("item")
+        if (value := self._number(row, "true value", self._units.get(normal_id(item), ""))) is not None:
+            self.content.true_values.append(TrueValueRow(row.place, item, value, row.text("source")))
+
+    def _number(self, row: Row, column: Column, unit: str = "") -> float | None:
+        try:
+            return row.number(column, unit)
+        except FractileError as error:
+            self.content.problems.append(str(error))
+            return None
+
+    def _bound(self, row: Row, column: str, unit: str) -> float | None:
+        return None if row.text(column).casefold() in _NO_BOUND else self._number(row, column, unit)
+
+    def _choice(self, row: Row, column: str, choices: Mapping[str, T], allowed: str) -> T | None:
+        text = row.text(column)
+        if text and text.casefold() not in choices:
+            self.content.problems.append(f"{row.place_of(column)}: the {column} must be {allowed}, not “{text}”.")
+        return choices.get(text.casefold())
+
+    def _levels(self, row: Row) -> tuple[float, ...]:
+        if row.text("quantiles"):
+            with self.content.checking(row.place_of("quantiles")):
+                return parse_levels(row.text("quantiles"))
+        return ()
+
+
+def questions_table(content: Content) -> Table:
+    levels = all_levels(content)
+    rows: Table = [
+        (
+            *(row.id, row.wording, row.unit, row.scale, row.role, row.lower, row.upper, row.given, row.unknown),
+            *(row.background, row.topic, "" if row.levels == levels == DEFAULT_LEVELS else format_levels(row.levels)),
+            *(*row.overshoots, *row.range_limits),
+        )
+        for row in content.questions
+    ]
+    return _table([name for name in QUESTIONS.headings if name not in ("true value", "source")], rows, always=11)
+
+
+def experts_table(content: Content) -> Table:
+    rows: Table = [(row.id, row.name, row.affiliation, row.email, row.weight) for row in content.experts]
+    return _table(EXPERTS.headings, rows, always=4)
+
+
+def answers_table(content: Content, levels: Sequence[float] = ()) -> Table:
+    levels = levels or all_levels(content)
+    rows: Table = [(r.expert, r.item, *map(r.values.get, levels), r.rationale, r.declined) for r in content.answers]
+    headings = (*ANSWERS.required, *(f"{format_levels([level])}%" for level in levels), *ANSWERS.optional)
+    return _table(headings, rows, always=len(headings) - 1)
+
+
+def true_values_table(content: Content) -> Table:
+    """With an empty row for each seed that is still pending."""
+    known = {row.item: (row.item, row.value, row.source) for row in content.true_values}
+    rows = [known.get(row.id, (row.id, None, "")) for row in content.questions if row.id in known or row.role == "seed"]
+    return [TRUE_VALUES.headings, *rows]
+
+
+def all_levels(content: Content) -> tuple[float, ...]:
+    return tuple(sorted({level for row in content.questions for level in row.levels})) or DEFAULT_LEVELS
+
+
+def _table(headings: Sequence[str], rows: Table, always: int) -> Table:
+    """The columns after the first `always` appear only where they are used."""
+    kept = [at for at in range(len(headings)) if at < always or any(row[at] not in ("", None) for row in rows)]
+    return [[row[at] for at in kept] for row in (headings, *rows)]

@@ -1,0 +1,196 @@
+"""Recognising a sheet by its headings, and reading its cells by column name."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.errors import FractileError
+from protocols.formats.cells import Cell, DecimalMark, Unusable, cell_number, cell_text
+
+Grid = Sequence[Sequence[Cell]]
+Column = str | float
+"""A heading in its usual spelling, or the level of a quantile."""
+
+
+class Layout(NamedTuple):
+    name: str
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    quantiles: bool = False
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        return self.required + self.optional
+
+
+RANGE_COLUMNS = ("overshoot below", "overshoot above", "range from", "range to")
+QUESTIONS = Layout(
+    "Questions",
+    ("item", "question"),
+    (
+        *("unit", "scale", "role", "lower", "upper", "given", "unknown", "background", "topic", "true value"),
+        *("source", "quantiles", *RANGE_COLUMNS),
+    ),
+    numeric=("lower", "upper", "true value", *RANGE_COLUMNS),
+)
+EXPERTS = Layout("Experts", ("expert", "name"), ("affiliation", "email", "weight"), numeric=("weight",))
+ANSWERS = Layout("Answers", ("expert", "item"), ("rationale", "declined"), quantiles=True)
+TRUE_VALUES = Layout("True values", ("item", "true value"), ("source",), numeric=("true value",))
+DEPENDENCE = Layout("Dependence", ("expert", "item", "given", "probability"), numeric=("probability",))
+VOTES = Layout(
+    "Votes", ("round", "expert", "cause", "effect", "answer"), ("confidence", "comment"), numeric=("confidence",)
+)
+# ANDURYL's items need no wording, and their scale must not be lost.
+_UNWORDED = QUESTIONS._replace(required=("item", "scale"), optional=QUESTIONS.headings)
+_LAYOUTS = (VOTES, DEPENDENCE, ANSWERS, QUESTIONS, _UNWORDED, TRUE_VALUES, EXPERTS)
+
+_SPELLINGS = {
+    **{heading.replace(" ", ""): heading for layout in _LAYOUTS for heading in layout.headings},
+    **{"expertid": "expert", "itemid": "item", "questionid": "item", "units": "unit", "emailaddress": "email"},
+    **{"realization": "true value", "realisation": "true value", "lowerbound": "lower", "upperbound": "upper"},
+}
+_LEVEL = re.compile(r"([pq])?\s*([0-9]{0,3}[.,]?[0-9]{1,12})\s*(%(?:ile)?|(?:st|nd|rd|th)(?: percentile)?)?")
+_MOST_TITLE_ROWS = 50
+
+
+@dataclass
+class Sheet:
+    place: str
+    layout: Layout
+    columns: dict[Column, int]
+    grid: Grid
+    heading_row: int
+    mark: DecimalMark = DecimalMark.POINT
+
+    @functools.cached_property
+    def levels(self) -> tuple[float, ...]:
+        return tuple(sorted(column for column in self.columns if isinstance(column, float)))
+
+    def rows(self) -> Iterator["Row"]:
+        """The rows below the headings, apart from blank ones and the headings repeated."""
+        headings, used = self.grid[self.heading_row], list(self.columns.values())
+        width = max(used) + 1
+        for number, cells in enumerate(self.grid[self.heading_row + 1 :], self.heading_row + 2):
+            if len(cells) < width:
+                cells = [*cells, *[""] * (width - len(cells))]
+            if cells != headings and any(cells[at] != "" for at in used):
+                yield Row(self, number, cells)
+
+    def typed_numbers(self) -> Iterator[tuple[str, str]]:
+        """The place and the text of each number that holds a point or a comma."""
+        numeric = [c for c in self.columns if isinstance(c, float) or c in self.layout.numeric]
+        for row in self.rows():
+            for column in numeric:
+                if isinstance(cell := row.cells[self.columns[column]], str) and ("." in cell or "," in cell):
+                    yield row.place_of(column), cell
+
+    def unused_columns(self) -> list[str]:
+        """The columns that hold something and are not read."""
+        headings, body = self.grid[self.heading_row], self.grid[self.heading_row + 1 :]
+        spare = set(range(max(map(len, self.grid)))) - set(self.columns.values())
+        return [
+            f"“{cell_text(headings[at])}”" if at < len(headings) and headings[at] != "" else column_letters(at)
+            for at in sorted(spare)
+            if any(at < len(cells) and cells[at] != "" for cells in body)
+        ]
+
+
+class Row(NamedTuple):
+    """A cell that cannot be read raises a `FractileError` that names it."""
+
+    sheet: Sheet
+    line: int
+    cells: Sequence[Cell]
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet.place}, row {self.line}"
+
+    def place_of(self, column: Column) -> str:
+        return f"{self.place}, cell {column_letters(self.sheet.columns[column])}{self.line}"
+
+    def cell(self, column: Column) -> Cell:
+        at = self.sheet.columns.get(column)
+        return "" if at is None else self.cells[at]
+
+    def text(self, column: str) -> str:
+        return cell_text(self.cell(column))
+
+    def required(self, column: str) -> str:
+        if isinstance(cell := self.cell(column), Unusable):
+            raise FractileError(f"{self.place_of(column)}: {cell.cause} Format the column as text and type it again.")
+        if cell == "":
+            raise FractileError(f"{self.place_of(column)}: the {column} is missing.")
+        return cell_text(cell)
+
+    def number(self, column: Column, unit: str = "") -> float | None:
+        """With a unit of "%", the cell may end in that sign."""
+        try:
+            return cell_number(self.cell(column), self.sheet.mark, unit)
+        except FractileError as error:
+            raise FractileError(f"{self.place_of(column)}: {error}") from None
+
+
+class NotASheet(FractileError):
+    """No row holds the headings of a known sheet."""
+
+    def __init__(self, message: str, *, near_miss: bool) -> None:
+        super().__init__(message)
+        self.near_miss = near_miss
+
+
+def recognise(place: str, grid: Grid, title: str = "") -> Sheet:
+    """The sheet whose headings are in one of the first rows. `title` is what the file or the tab is called."""
+    nearest: tuple[int, Layout, list[str]] = 0, QUESTIONS, []
+    filled = (at for at, cells in enumerate(grid) if any(cell != "" for cell in cells))
+    for at, _ in zip(filled, range(_MOST_TITLE_ROWS), strict=False):
+        names = [_SPELLINGS.get(re.sub(r"[\W_]+", "", cell_text(cell).casefold()), "") for cell in grid[at]]
+        levels = _levels(grid[at])
+        for layout in _LAYOUTS:
+            lacking = [f"“{name}”" for name in layout.required if name not in names]
+            lacking += ["one for each quantile, such as “5%”"] if layout.quantiles and not levels else []
+            if not lacking:
+                found: list[tuple[int, Column]] = [(n, name) for n, name in enumerate(names) if name in layout.headings]
+                return Sheet(place, layout, _columns(place, at, [*found, *levels * layout.quantiles]), grid, at)
+            score = len({*names} & {*layout.headings}) + (layout.quantiles and len(levels) > 1 and any(names))
+            score += 2 * (title.casefold() == layout.name.casefold())
+            nearest = max(nearest, (score, layout, lacking), key=lambda option: (option[0], -len(option[2])))
+    score, layout, lacking = nearest
+    if score > 1:
+        raise NotASheet(
+            f"{place}: to be read as {layout.name} it needs the heading {', '.join(lacking)}.", near_miss=True
+        )
+    raise NotASheet(
+        f"{place} has none of the headings that Fractile knows, such as “item” and “question”, or “expert”, “item” "
+        "and “5%”, “50%”, “95%”.",
+        near_miss=False,
+    )
+
+
+def _columns(place: str, row: int, found: list[tuple[int, Column]]) -> dict[Column, int]:
+    columns: dict[Column, int] = {}
+    for at, column in found:
+        if columns.setdefault(column, at) != at:
+            letters = f"{column_letters(columns[column])} and {column_letters(at)}"
+            raise FractileError(f"{place}, row {row + 1}: columns {letters} have the same heading. Keep one of them.")
+    return columns
+
+
+def _levels(headings: Sequence[Cell]) -> list[tuple[int, float]]:
+    """The columns headed by a level: `5%`, `P5`, `5` or `0.05`."""
+    found = []
+    for at, cell in enumerate(headings):
+        text = cell_text(cell).casefold()
+        if match := _LEVEL.fullmatch("50%" if text == "median" else text):
+            found.append((at, float(match[2].replace(",", ".")), bool(match[3])))
+    bare_in_percent = any(1 <= value < 100 and not signed for _, value, signed in found)
+    levels = ((at, round(value / 100 if signed or bare_in_percent else value, 12)) for at, value, signed in found)
+    return [(at, level) for at, level in levels if 0 < level < 1]
+
+
+def column_letters(index: int) -> str:
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)

@@ -1,0 +1,79 @@
+"""A CSV file or a workbook, as the sheets that it holds."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from engine.errors import FractileError
+from protocols.formats.cells import DecimalMark, cell_number, decimal_mark, evidence_in
+from protocols.formats.content import Content
+from protocols.formats.delimited import delimiter_of, read_rows
+from protocols.formats.disk import read_text
+from protocols.formats.sheets import Grid, NotASheet, Sheet, recognise
+from protocols.numbers import exact
+
+
+def read_spreadsheet(
+    path: Path, content: Content, encoding: str | None, mark: DecimalMark | None, *, as_text: bool
+) -> tuple[list[Sheet], str]:
+    """The sheets, and the study whose public export this says it is. Problems and warnings go to `content`."""
+    delimiter = study = ""
+    grids: dict[str, Grid]
+    if as_text:
+        text = read_text(path, encoding)
+        delimiter = delimiter_of(text)
+        grids = {path.stem: read_rows(text, path.name, delimiter)}
+    else:
+        from protocols.formats.workbook import read_workbook
+
+        grids, study = read_workbook(path)
+    sheets: list[Sheet] = []
+    strangers: list[NotASheet] = []
+    for title, grid in grids.items():
+        with content.checking():
+            try:
+                if any(cell != "" for cells in grid for cell in cells):
+                    sheets.append(recognise(path.name if as_text else f"{path.name}, sheet {title}", grid, title))
+            except NotASheet as error:
+                strangers.append(error)
+    for stranger in strangers:
+        if stranger.near_miss or not sheets:
+            content.problems.append(str(stranger))
+        else:
+            content.warnings.append(f"{stranger} It was left out.")
+    if not sheets and not content.problems:
+        raise FractileError(f"{path.name} is empty.")
+    typed = (number for sheet in sheets for number in sheet.typed_numbers())
+    mark = settle_mark(typed, mark, content, comma_separated=delimiter == ",")
+    for sheet in sheets:
+        sheet.mark = mark
+        if as_text:
+            _require_aligned(sheet, content)
+        if unused := sheet.unused_columns():
+            content.warnings.append(f"{sheet.place}: these columns were not read: {', '.join(unused)}.")
+    return sheets, study
+
+
+def settle_mark(
+    numbers: Iterable[tuple[str, str]], given: DecimalMark | None, content: Content, *, comma_separated: bool
+) -> DecimalMark:
+    """The file's decimal mark. Where it takes a separator out of a number that had two readings, that is said."""
+    numbers = list(numbers)
+    mark = given or decimal_mark(numbers, comma_separated=comma_separated)
+    for place, text in numbers if not given else ():
+        if mark.sign not in text and evidence_in(text) == "?":
+            with Content().checking():
+                value = exact(cell_number(text, mark) or 0)
+                content.warnings.append(f"{place}: the decimal mark is a {mark}, so “{text}” was read as {value}.")
+            break
+    return mark
+
+
+def _require_aligned(sheet: Sheet, content: Content) -> None:
+    """A separator inside a number or a text pushes the cells after it under the wrong headings."""
+    headings = sheet.grid[sheet.heading_row]
+    for row in sheet.rows():
+        if len(row.cells) > len(headings) and any(row.cells[len(headings) :]):
+            content.problems.append(
+                f"{row.place}: it has {len(row.cells)} cells under {len(headings)} headings. "
+                "Put any cell that holds the separator between quotation marks."
+            )
