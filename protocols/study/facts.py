@@ -31,6 +31,8 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True):
 
     TABLE: ClassVar[str]
     HOME: ClassVar[Home]
+    DERIVED: ClassVar[bool] = False
+    """Made from what experts said, and made again when missing. A withdrawal purges every version."""
 
     def essence(self) -> Hashable:
         """What two copies must share to count as saying the same."""

@@ -1,0 +1,27 @@
+"""An expert's own record, and their confirmation of it."""
+
+import hashlib
+from typing import Literal
+
+import msgspec
+
+from protocols.cooke.records import Answer, Confirmation, Rationale
+from protocols.study.study import Study
+
+
+def _fingerprint(study: Study, expert: str) -> str:
+    answers = sorted((key, answer.essence()) for key, answer in study.all(Answer, expert=expert).items())
+    rationales = sorted((key, note.text) for key, note in study.all(Rationale, expert=expert).items() if note.text)
+    return hashlib.sha256(msgspec.json.encode((answers, rationales))).hexdigest()
+
+
+def confirm_record(study: Study, expert: str) -> None:
+    study.put("", Confirmation(fingerprint=_fingerprint(study, expert)), expert=expert)
+
+
+def confirmation(study: Study, expert: str) -> Literal["none", "confirmed", "stale"]:
+    """Stale means that an answer or a rationale has changed since the expert confirmed."""
+    given = study.get(Confirmation, expert=expert)
+    if given is None:
+        return "none"
+    return "confirmed" if given.fingerprint == _fingerprint(study, expert) else "stale"

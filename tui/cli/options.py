@@ -1,0 +1,30 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from protocols.audience import Audience
+
+Source = Annotated[Path, typer.Argument(metavar="SOURCE", help="A study folder, or a file that `import` reads.")]
+StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="A study folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, at full precision.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing output file.")]
+ForAudience = Annotated[Audience, typer.Option("--audience", help="Public hides who said what.", case_sensitive=False)]
+Encoding = Annotated[str | None, typer.Option("--encoding", metavar="NAME", help="The encoding of text files.")]
+DecimalMark = Annotated[
+    Literal["point", "comma"] | None, typer.Option("--decimal", help="The decimal mark, where a file leaves it open.")
+]
+RandomSeed = Annotated[int, typer.Option("--seed", min=0, help="The same seed gives the same random draws.")]
+Overshoot = Annotated[
+    float | None,
+    typer.Option("--overshoot", help="How far the range reaches past the answers. Default: the study's, or 0.1."),
+]
+Power = Annotated[
+    float | None, typer.Option("--power", help="The power of the calibration test. Default: the study's, or 1.")
+]
+Weights = Annotated[
+    Literal["equal", "global", "item", "user"] | None, typer.Option("--weights", help="How the experts are weighted.")
+]
+Alpha = Annotated[float | None, typer.Option("--alpha", help="The calibration cut-off. Default: optimised.")]

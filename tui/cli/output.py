@@ -1,0 +1,59 @@
+"""What commands print. Users' text goes out as it is, apart from terminal control codes."""
+
+import contextlib
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from engine.progress import Progress, unwatched
+from protocols.study.storage import ascii_json
+
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "") -> None:
+    print(_CONTROL_CODES.sub("", text))
+
+
+def complain(text: str) -> None:
+    print(_CONTROL_CODES.sub("", text), file=sys.stderr)
+
+
+def say_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"! {warning}")
+
+
+def say_json(result: Mapping[str, Any], warnings: Iterable[str] = ()) -> None:
+    """One object with its `warnings`. NumPy values become plain ones, and NaN becomes null."""
+    plain = msgspec.to_builtins({**result, "warnings": list(warnings)}, enc_hook=lambda value: value.tolist())
+    print(ascii_json(plain).decode())
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """Columns that are never cut. The first `left` are aligned to the left, and the rest to the right."""
+    from rich.cells import cell_len
+
+    lines = [[" ".join(cell.split()) for cell in row] for row in (headings, *rows)]
+    widths = [max(cell_len(line[at]) for line in lines if at < len(line)) for at in range(len(headings))]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        padding = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=False)]
+        say("  ".join(c + padding[at] if at < left else padding[at] + c for at, c in enumerate(line)).rstrip())
+
+
+@contextlib.contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """A progress bar on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    import rich.console
+    import rich.progress
+
+    with rich.progress.Progress(console=rich.console.Console(stderr=True), transient=True) as display:
+        task = display.add_task(title, total=None)
+        yield lambda done, total: display.update(task, completed=done, total=total)

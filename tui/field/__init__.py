@@ -1,0 +1,1 @@
+"""Packs, merging and what comes back from the field."""

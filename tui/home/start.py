@@ -1,0 +1,5 @@
+from tui.kit.page import Page
+
+
+class StartScreen(Page):
+    TITLE = "Start"

@@ -1,0 +1,167 @@
+"""Short questions and messages over a screen. Await them inside a `@flow`."""
+
+from collections.abc import Collection, Mapping
+from typing import TypeVar
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical, VerticalScroll
+from textual.dom import DOMNode
+from textual.screen import ModalScreen
+
+from engine.progress import Cancelled
+from tui.kit.flow import Guarded
+from tui.kit.keybar import KeyBar
+from tui.kit.listing import Column, Listing
+from tui.kit.text import Prose
+
+T = TypeVar("T")
+_DIGITS = "1234567890"
+
+
+class Dialog(Guarded[T | None], ModalScreen[T | None]):
+    """A titled box with its own keys. Escape dismisses it with None."""
+
+    BINDINGS = [
+        Binding("escape", "cancel", "Cancel"),
+        Binding("ctrl+g,f1", "app.help", "Help", show=False),
+        Binding("pageup", "scroll_text(-1)", show=False, priority=True),
+        Binding("pagedown", "scroll_text(1)", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, text: RenderableType = "", *, classes: str | None = None) -> None:
+        """The class `wide` gives a larger box."""
+        super().__init__(classes=f"box {classes or ''}")
+        self._heading, self._text = title, text
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box"):
+            yield Prose(self._heading, id="box-title", classes="heading")
+            if self._text:
+                yield VerticalScroll(Prose(self._text), id="box-text", can_focus=False)
+            yield from self.body()
+            yield KeyBar()
+
+    def body(self) -> ComposeResult:
+        yield from ()
+
+    def finish(self, result: T | None) -> None:
+        if self.app.screen is self:  # A second click or key may arrive after the first has closed the box.
+            self.dismiss(result)
+
+    def action_cancel(self) -> None:
+        self.finish(None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "scroll_text" or any(text.max_scroll_y for text in self.query("#box-text"))
+
+    def action_scroll_text(self, pages: int) -> None:
+        text = self.query_one("#box-text")
+        text.scroll_relative(y=pages * max(text.size.height - 1, 1), animate=False)
+
+
+class Notice(Dialog[None]):
+    BINDINGS = [
+        Binding("enter,escape", "cancel", "Close"),
+        Binding("up", "scroll_text(-1)", show=False),
+        Binding("down", "scroll_text(1)", show=False),
+    ]
+
+
+class Menu(Dialog[tuple[T]]):
+    """A choice by digit, or by arrows and Enter. It returns the key in a tuple, so that None can be a key too."""
+
+    def __init__(self, title: str, options: Mapping[T, str], text: RenderableType = "", at: T | None = None) -> None:
+        super().__init__(title, text)
+        self._options, self._at = options, at
+
+    def body(self) -> ComposeResult:
+        listing = Listing(Column(), Column(flex=True), enter="Choose", empty="There is nothing to choose from.")
+        listing.one_click = True
+        yield listing.add_class("fit")
+
+    def on_mount(self) -> None:
+        listing = self.query_one(Listing)
+        digits = iter(_DIGITS if len(self._options) <= len(_DIGITS) else "")
+        listing.show({key: (next(digits, ""), label) for key, label in self._options.items()})
+        listing.select(self._at)
+
+    def on_key(self, event: events.Key) -> None:
+        if len(self._options) <= len(_DIGITS):
+            for digit, key in zip(_DIGITS, self._options, strict=False):
+                if event.character == digit:
+                    event.stop()
+                    self.finish((key,))
+
+    def on_listing_selected(self, event: Listing.Selected) -> None:
+        self.finish((event.key,))
+
+
+class Checklist(Dialog[list[T]]):
+    BINDINGS = [
+        Binding("space", "tick", "Tick"),
+        Binding("a", "tick_all", "All"),
+        Binding("enter", "done", "Done", priority=True),
+    ]
+
+    def __init__(self, title: str, options: Mapping[T, str], chosen: Collection[T], text: str = "") -> None:
+        super().__init__(title, text)
+        self._options, self._chosen = options, set(chosen)
+
+    def body(self) -> ComposeResult:
+        listing = Listing(Column(), Column(flex=True), empty="There is nothing to choose from.", classes="fit")
+        listing.one_click = True
+        yield listing
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        rows = {key: ("[x]" if key in self._chosen else "[ ]", label) for key, label in self._options.items()}
+        self.query_one(Listing).show(rows)
+
+    def action_tick(self) -> None:
+        self._chosen ^= {self.query_one(Listing).key}
+        self._show()
+
+    def on_listing_selected(self) -> None:
+        self.action_tick()
+
+    def action_tick_all(self) -> None:
+        self._chosen = set() if self._chosen >= set(self._options) else set(self._options)
+        self._show()
+
+    def action_done(self) -> None:
+        self.finish([key for key in self._options if key in self._chosen])
+
+
+async def ask(node: DOMNode, dialog: Dialog[T]) -> T:
+    """Show a dialog and return its result. Escape raises `Cancelled`, which ends the flow."""
+    result = await node.app.push_screen_wait(dialog)
+    if result is None:
+        raise Cancelled
+    return result
+
+
+async def choose(
+    node: DOMNode, title: str, options: Mapping[T, str], text: RenderableType = "", at: T | None = None
+) -> T:
+    return (await ask(node, Menu(title, options, text, at)))[0]
+
+
+async def choose_many(
+    node: DOMNode, title: str, options: Mapping[T, str], chosen: Collection[T] = (), text: str = ""
+) -> list[T]:
+    return await ask(node, Checklist(title, options, chosen, text))
+
+
+async def confirm(node: DOMNode, title: str, text: RenderableType, yes: str, no: str = "No, go back") -> None:
+    """Return only if the user picks `yes` (the digit 1). Enter alone declines, and that raises `Cancelled`."""
+    if not await choose(node, title, {True: yes, False: no}, text, at=False):
+        raise Cancelled
+
+
+async def tell(node: DOMNode, title: str, text: RenderableType) -> None:
+    await node.app.push_screen_wait(Notice(title, text))

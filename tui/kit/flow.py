@@ -1,0 +1,63 @@
+"""Actions that ask questions on the way, and the boundary at which a user's problem becomes a message."""
+
+import functools
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
+
+from textual.dom import DOMNode
+from textual.message import Message
+from textual.screen import Screen
+
+from engine.errors import FractileError
+from engine.progress import Cancelled
+
+if TYPE_CHECKING:
+    from tui.app import FractileApp
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Node = TypeVar("Node", bound=DOMNode)
+
+
+def flow(method: Callable[Concatenate[Node, P], Coroutine[Any, Any, None]]) -> Callable[Concatenate[Node, P], None]:
+    """Let an action or handler `await` dialogs and jobs. A `FractileError` is shown; `Cancelled` ends it quietly."""
+
+    @functools.wraps(method)
+    def start(node: Node, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        app = cast("FractileApp", node.app)
+
+        async def run() -> None:
+            try:
+                await method(node, *args, **kwargs)
+            except Cancelled:
+                pass
+            except FractileError as error:
+                app.show_problem(error)
+            app.refresh_page()
+
+        node.run_worker(run, name=method.__name__, group="flow")  # type: ignore[arg-type]
+
+    # Textual passes a handler as many arguments as its signature shows.
+    start._param_count = method.__code__.co_argcount - 1  # type: ignore[attr-defined]
+    return start
+
+
+class Guarded(Screen[T]):
+    """A screen whose handlers may raise `FractileError`: it is shown, and the app carries on."""
+
+    HELP = ""
+    """The manual's page for this screen, as "page#heading"."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def app(self) -> "FractileApp": ...
+
+    async def _dispatch_message(self, message: Message) -> None:
+        try:
+            await super()._dispatch_message(message)
+        except FractileError as error:
+            self.app.show_problem(error)
+
+    def keep_draft(self) -> None:
+        """Write what is being typed to `study.drafts`. The app calls this twice a second, and before it quits."""

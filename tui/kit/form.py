@@ -1,0 +1,216 @@
+"""A dialog of labelled fields that stays open, with everything typed, until saving succeeds."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.dom import DOMNode
+
+from engine.errors import FractileError
+from tui.kit.dialogs import Dialog, ask, choose
+from tui.kit.flow import flow
+from tui.kit.inputs import Chooser, LineInput, NumberInput, TextInput
+from tui.kit.text import Prose
+
+Values = dict[str, Any]
+Control = LineInput | TextInput | Chooser
+
+
+@dataclass(frozen=True)
+class Field:
+    """One line of text, which comes back stripped."""
+
+    name: str
+    label: str
+    value: Any = ""
+    _: KW_ONLY
+    hint: str = ""
+    required: bool = False
+
+    def control(self) -> Control:
+        return LineInput(self.value)
+
+
+@dataclass(frozen=True)
+class TextField(Field):
+    lines: int = 3
+
+    def control(self) -> Control:
+        text = TextInput(self.value)
+        text.styles.min_height = self.lines
+        return text
+
+
+@dataclass(frozen=True)
+class NumberField(Field):
+    """Comes back as a float, or None if left empty."""
+
+    value: float | None = None
+    unit: str = ""
+
+    def control(self) -> Control:
+        return NumberInput(self.value, self.unit)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceField(Field):
+    options: Mapping[Any, str]
+
+    def control(self) -> Control:
+        return Chooser(self.options, self.value)
+
+
+@dataclass(frozen=True)
+class YesNoField(Field):
+    value: bool = False
+
+    def control(self) -> Control:
+        return Chooser({True: "Yes", False: "No"}, self.value)
+
+
+class Form(Dialog[Values]):
+    BINDINGS = [
+        Binding("enter", "advance", "Next", priority=True),
+        Binding("tab", "app.focus_next", "Next field"),
+        Binding("ctrl+s", "save", "Save", priority=True),
+        Binding("down", "app.focus_next", show=False),
+        Binding("up", "app.focus_previous", show=False),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        save: Callable[[Values], object] | None = None,
+        *,
+        text: str = "",
+        draft: str = "",
+        expert: str = "",
+    ) -> None:
+        """`save` may be async and may ask further questions; a `FractileError` from it is shown in the form.
+
+        With a `draft` name, what is typed survives a kill, and is there when the form is next opened.
+        """
+        super().__init__(title, text, classes="wide" if len(fields) > 4 else None)
+        self._fields = [(field, field.control()) for field in fields]
+        self._save, self._draft, self._expert = save, draft, expert
+        self._initial: dict[str, str] = {}
+        self._saving = False
+
+    def body(self) -> ComposeResult:
+        label_width = max(len(field.label) for field, _ in self._fields) + 2
+        with VerticalScroll(id="fields", can_focus=False):
+            for field, control in self._fields:
+                label = Prose(field.label, classes="field-label")
+                label.styles.width = min(label_width, 30)
+                yield Horizontal(label, control, classes="field")
+        yield Prose(id="field-hint", classes="quiet")
+
+    def on_mount(self) -> None:
+        self._initial = self._typed()
+        kept = self._draft and self.app.study.drafts.read(self._draft, dict[str, str], expert=self._expert)
+        for field, control in self._fields:
+            if kept and field.name in kept:
+                _restore(control, kept[field.name])
+
+    def _typed(self) -> dict[str, str]:
+        return {
+            field.name: control.text if isinstance(control, TextInput) else str(control.value)
+            for field, control in self._fields
+        }
+
+    def keep_draft(self) -> None:
+        if self._draft and self._initial and self._typed() != self._initial:
+            self.app.study.drafts.write(self._draft, self._typed(), expert=self._expert)
+
+    def finish(self, result: Values | None) -> None:
+        if self._draft:
+            self.app.study.drafts.discard(self._draft, expert=self._expert)
+            self._draft = ""
+        super().finish(result)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        note = self.query_one("#field-hint", Prose)
+        if not note.has_class("problem"):
+            note.update(next((field.hint for field, control in self._fields if control is event.widget), ""))
+
+    def on_descendant_blur(self) -> None:
+        if not self._saving and self.app.screen is self:
+            self.query_one("#field-hint").remove_class("problem")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (
+            not isinstance(self.focused, TextInput) if action == "advance" else super().check_action(action, parameters)
+        )
+
+    def action_advance(self) -> None:
+        if self.focused is self._fields[-1][1]:
+            self.action_save()
+        else:
+            self.focus_next()
+
+    @flow
+    async def action_save(self) -> None:
+        if self._saving:
+            return
+        self._saving = True
+        try:
+            values = {field.name: await self._value(field, control) for field, control in self._fields}
+            if self._save and inspect.isawaitable(outcome := self._save(values)):
+                await outcome
+        except FractileError as error:
+            self.query_one("#field-hint", Prose).add_class("problem").update(f"! {error}")
+        else:
+            self.finish(values)
+        finally:
+            self._saving = False
+
+    async def _value(self, field: Field, control: Control) -> Any:
+        if isinstance(control, Chooser):
+            return control.value
+        try:
+            if isinstance(control, NumberInput):
+                value: float | str | None = await control.number()
+            else:
+                value = (control.text if isinstance(control, TextInput) else control.value).strip()
+        except FractileError as error:
+            raise FractileError(f"{field.label}: {error}") from None
+        if field.required and value in ("", None):
+            raise FractileError(f"“{field.label}” is needed.")
+        return value
+
+    @flow
+    async def action_cancel(self) -> None:
+        options = {True: "Save them", False: "Throw them away"}
+        if self._typed() != self._initial and await choose(self, "There are changes in this form", options):
+            self.action_save()
+        else:
+            self.finish(None)
+
+
+def _restore(control: Control, typed: str) -> None:
+    if isinstance(control, TextInput):
+        control.set_text(typed)
+    elif isinstance(control, Chooser):
+        control.value = next((key for key in control.options if str(key) == typed), control.value)
+    else:
+        control.value = typed
+
+
+async def fill_in(
+    node: DOMNode,
+    title: str,
+    fields: Sequence[Field],
+    save: Callable[[Values], object] | None = None,
+    *,
+    text: str = "",
+    draft: str = "",
+    expert: str = "",
+) -> Values:
+    """Show a `Form` inside a flow, and return its values by name."""
+    return await ask(node, Form(title, fields, save, text=text, draft=draft, expert=expert))

@@ -1,0 +1,162 @@
+"""The frame of every full screen: where you are, whether all is saved, what to do next, and the keys."""
+
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+
+from protocols.cooke.questions import title_of
+from protocols.study.records import Expert
+from protocols.study.study import Study
+from tui.kit.dialogs import confirm
+from tui.kit.flow import Guarded, flow
+from tui.kit.keybar import KeyBar
+from tui.kit.listing import Column, Listing
+from tui.kit.look import BAD, GOOD, WARNING
+from tui.kit.text import Picture, Prose, one_line
+
+
+class Page(Guarded[Any]):
+    """A screen for the analyst. Set `TITLE` and `HELP`, and write `body` and `refresh_page`."""
+
+    BINDINGS = [
+        Binding("escape", "back", "Back"),
+        Binding("question_mark,ctrl+g,f1", "help", "Help"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._top = Picture(self._draw_top, id="top")
+        self._hint = Prose(id="hint")
+        self._hint.display = False
+        self._position = ""
+        self._shown_revision: int | None = None
+
+    @property
+    def study(self) -> Study:
+        return self.app.study
+
+    def compose(self) -> ComposeResult:
+        yield self._top
+        with Vertical(id="body"):
+            yield from self.body()
+        yield self._hint
+        yield KeyBar()
+
+    def body(self) -> ComposeResult:
+        yield from ()
+
+    def refresh_page(self) -> None:
+        """Fill the widgets from the study. Runs at first, and whenever an action or another screen has changed it."""
+
+    def catch_up(self) -> None:
+        if self._shown_revision != self.study.revision and self._top.is_mounted:
+            self._shown_revision = self.study.revision
+            self.refresh_page()
+            self.refresh_bindings()
+        self._top.refresh()
+
+    def on_screen_resume(self) -> None:
+        self.catch_up()
+
+    def hint(self, text: str, *, problem: bool = False) -> None:
+        """Say what to do next, or what is wrong."""
+        self._hint.set_class(problem, "problem").show(f"! {text}" if problem else text)
+
+    def set_position(self, text: str) -> None:
+        """Words for the top line, such as "Row 3 of 9"."""
+        self._position = text
+        self._top.refresh()
+
+    def trail(self) -> list[str]:
+        return [title_of(self.study), self.title or ""]
+
+    def status(self) -> Text:
+        if self.app.unsaved:
+            return Text("NOT SAVED", f"bold {BAD}")
+        if not self.study.writable:
+            return Text("Read-only", WARNING)
+        return Text("Saved", GOOD) if self.study.folder else Text()
+
+    def _draw_top(self, width: int) -> Text:
+        right = Text.assemble(f"  {self._position}   " if self._position else "  ", self.status())
+        study, *rest = (one_line(part) for part in self.trail() if part)
+        where = Text("".join(f" · {part}" for part in rest), "bold")
+        line = Text(study)
+        line.truncate(max(width - right.cell_len - where.cell_len, 12), overflow="ellipsis")
+        line.append_text(where).truncate(max(width - right.cell_len, 1), overflow="ellipsis", pad=True)
+        return line.append_text(right)
+
+    def action_back(self) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+
+    def action_help(self) -> None:
+        self.app.action_help()
+
+
+class ExpertPage(Page):
+    """A screen that an expert can see. The palette and the help keep to it, and leaving ends on a neutral screen."""
+
+    def __init__(self, expert: str) -> None:
+        super().__init__()
+        self.expert = expert
+
+    def on_mount(self) -> None:
+        self.app.clear_notifications()
+
+    def trail(self) -> list[str]:
+        expert = self.study.get(Expert, self.expert)
+        return [title_of(self.study), expert.label if expert else "", self.title or ""]
+
+    @property
+    def nested(self) -> bool:
+        stack = self.app.screen_stack
+        return any(isinstance(screen, ExpertPage) for screen in stack[: stack.index(self)])
+
+    def leave(self) -> None:
+        """Go back to the expert's screen beneath or, if the analyst's is there, to a neutral one."""
+        self.keep_draft()
+        if self.app.screen is not self:
+            return
+        if self.nested:
+            self.dismiss()
+        else:
+            self.app.switch_screen(Curtain())
+
+    @flow
+    async def action_back(self) -> None:
+        if not self.nested:
+            await confirm(self, "Leave for now?", "Everything is kept, and you can go on from here later.", "Leave")
+        self.leave()
+
+
+class Curtain(Page):
+    """Stands between an expert and the analyst's screens."""
+
+    TITLE = "Thank you"
+    HELP = "session#closing"
+    BINDINGS = [Binding("1", "choose(1)", show=False), Binding("2", "choose(2)", show=False)]
+
+    def body(self) -> ComposeResult:
+        yield Prose("Thank you. Everything that was said is saved.", classes="lead")
+        yield Prose("The analyst's screens show other experts' answers. Go on only when the expert cannot see them.")
+        yield Listing(Column(), Column(), classes="fit gap")
+
+    def refresh_page(self) -> None:
+        options = ("Stay on this screen", "The expert cannot see the screen: go on", "Quit Fractile")
+        self.query_one(Listing).show({at: (str(at or ""), option) for at, option in enumerate(options)})
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back"
+
+    def on_listing_selected(self, event: Listing.Selected) -> None:
+        self.action_choose(event.key)
+
+    def action_choose(self, option: int) -> None:
+        if option == 1:
+            self.action_back()
+        elif option == 2:
+            self.app.exit()

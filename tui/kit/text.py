@@ -1,0 +1,68 @@
+"""Widgets that show text exactly as it is."""
+
+from collections.abc import Callable, Iterable
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.containers import VerticalScroll
+from textual.geometry import Size
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tui.kit.look import HEADING
+
+
+class Prose(Static):
+    """Wrapped text that is never read as markup. Classes: `heading`, `lead`, `quiet`, `problem`, `gap`."""
+
+    def __init__(self, text: RenderableType = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(text, markup=False, id=id, classes=classes)
+
+    def show(self, text: RenderableType) -> None:
+        """Change the text, and take no room while there is none."""
+        self.update(text)
+        self.display = bool(text)
+
+
+class Picture(Widget):
+    """Lines that are drawn afresh for whatever width there is."""
+
+    DEFAULT_CSS = "Picture { height: auto; text-wrap: nowrap; text-overflow: clip; }"
+
+    def __init__(
+        self, draw: Callable[[int], Text] = lambda _: Text(), *, id: str | None = None, classes: str | None = None
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self._draw = draw
+
+    def show(self, draw: Callable[[int], Text], *, layout: bool = True) -> None:
+        """Pass `layout=False` where the height cannot change, which is quicker."""
+        self._draw = draw
+        self.refresh(layout=layout)
+
+    def render(self) -> Text:
+        return self._draw(self.size.width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._draw(width).plain.count("\n") + 1
+
+
+class Pane(VerticalScroll):
+    """A scrolling area of text under a rule, for the details of what a list's cursor is on."""
+
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        self._prose = Prose()
+        super().__init__(self._prose, id=id, classes=classes)
+
+    def show(self, text: RenderableType) -> None:
+        self._prose.update(text)
+        self.scroll_home(animate=False)
+
+
+def labelled(parts: Iterable[tuple[str, str]], separator: str = "\n") -> Text:
+    """Each label followed by its text, leaving out those with no text."""
+    return Text(separator).join(Text.assemble((f"{label}  ", HEADING), text) for label, text in parts if text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,69 @@
+"""Keeps quick typing in order.
+
+Textual sends each key to whatever has the focus on its arrival. Digits typed straight after Enter would land in the
+field that Enter is about to leave, so each key here waits until the one before it has had its effect.
+"""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+
+_PATIENCE_SECONDS = 1.0
+_MOST_ROUNDS = 20
+
+
+class TypeAhead:
+    def __init__(self, app: App[None], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
+        self._app, self._deliver = app, deliver
+        self._waiting: deque[events.Event] = deque()
+        self._settling: asyncio.Task[None] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or self._settling)
+
+    async def take(self, event: events.Event) -> None:
+        self._waiting.append(event)
+        if self._settling is None:
+            await self._deliver_next()
+
+    async def _deliver_next(self) -> None:
+        self._settling = None
+        if self._waiting:
+            await self._deliver(self._waiting.popleft())
+            self._settling = asyncio.create_task(self._settle())
+
+    def _route(self) -> list[MessagePump]:
+        """The widgets that a key passes on its way from the focus up to the app."""
+        if not self._app.screen_stack:
+            return []
+        return list((self._app.focused or self._app.screen).ancestors_with_self)
+
+    async def _settle(self) -> None:
+        quiet_rounds = 0
+        for _ in range(_MOST_ROUNDS):
+            route = self._route()
+            for node in route:
+                await _drained(node)
+            calm = route == self._route() and not any(node.message_queue_size for node in route)
+            quiet_rounds = quiet_rounds + 1 if calm else 0
+            if quiet_rounds == 2:
+                break
+        self._app.call_later(self._deliver_next)
+
+
+async def _drained(node: MessagePump) -> None:
+    """Wait until the node has handled the messages that it has now, or is gone."""
+    handled = asyncio.Event()
+    if node.call_later(handled.set):
+        for _ in range(round(_PATIENCE_SECONDS / 0.02)):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(0.02):
+                    await handled.wait()
+            if handled.is_set() or not node.is_running:
+                return

@@ -1,0 +1,40 @@
+"""What this computer remembers between runs: the theme and the recent studies."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from protocols.study.storage import write_atomically
+
+_MOST_RECENT = 8
+
+
+def home() -> Path:
+    """Where preferences, the error log and copies of the example are kept."""
+    return Path(os.environ.get("FRACTILE_HOME") or platformdirs.user_data_dir("fractile", appauthor=False))
+
+
+class Preferences(msgspec.Struct):
+    """Conveniences only, so failing to read or write them never stops the app."""
+
+    dark: bool = True
+    recent: list[str] = []
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        try:
+            return msgspec.json.decode((home() / "preferences.json").read_bytes(), type=cls)
+        except (OSError, ValueError):
+            return cls()
+
+    def save(self) -> None:
+        with contextlib.suppress(OSError, UnicodeEncodeError):
+            home().mkdir(parents=True, exist_ok=True)
+            write_atomically(home() / "preferences.json", msgspec.json.encode(self))
+
+    def remember(self, folder: Path) -> None:
+        self.recent = list(dict.fromkeys([str(folder.resolve()), *self.recent]))[:_MOST_RECENT]
+        self.save()

@@ -1,0 +1,1 @@
+"""The interview, and the review that follows it."""

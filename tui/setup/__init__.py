@@ -1,0 +1,1 @@
+"""Preparing a study: steps 1 to 9."""
