@@ -1,7 +1,7 @@
 """What a document says, whatever its format. Every string is plain text and is printed as it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeVar, cast
+from typing import Literal, NamedTuple, TypeVar, cast
 
 from msgspec import Struct, structs
 
@@ -81,6 +81,13 @@ class Document(Struct, frozen=True):
     """Whether it has a title page, a table of contents and numbered headings."""
 
 
+class Draft(NamedTuple):
+    """A document, and what the analyst should know before sending it."""
+
+    document: Document
+    warnings: Sequence[str] = ()
+
+
 T = TypeVar("T")
 _KEYWORD_FIELDS = {"style", "role", "marks"}
 
@@ -100,3 +107,21 @@ def map_text(content: T, change: Callable[[str], str]) -> T:
 def prose(text: str) -> list[Block]:
     """Typed text as paragraphs: an empty line starts a new one."""
     return [Paragraph(part.strip()) for part in text.replace("\r\n", "\n").split("\n\n") if part.strip()]
+
+
+def facts(*rows: tuple[str, str]) -> list[Block]:
+    """The rows that have a text; nothing if none has."""
+    filled = [(label, text.strip()) for label, text in rows if text.strip()]
+    return [Facts(filled)] if filled else []
+
+
+def table(caption: str, columns: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> list[Block]:
+    """A table without its empty columns; nothing if it has no rows."""
+    kept = [at for at in range(len(columns)) if any(row[at] for row in rows)]
+    cells = [[row[at] for at in kept] for row in rows]
+    return [Table(caption, [columns[at] for at in kept], cells, note=note)] if rows else []
+
+
+def section(heading: str, level: int, blocks: Sequence[Block]) -> list[Block]:
+    """The blocks under their heading; nothing if there are none."""
+    return [Heading(heading, level), *blocks] if blocks else []

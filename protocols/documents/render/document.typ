@@ -7,7 +7,7 @@
 #let breaking(letters) = {
   let long = regex("[!-~\p{Latin}]{" + str(letters + 1) + ",}")
   words => if words.len() > letters and words.contains(long) {
-    show long: found => found.text.clusters().join(h(0pt))
+    show long: found => found.text.clusters().join(h(0.001pt))
     words
   } else { words }
 }

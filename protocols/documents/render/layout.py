@@ -15,9 +15,9 @@ from protocols.documents.fonts import text_width
 UNBROKEN_LETTERS = 20
 """A longer word in a table may be broken anywhere."""
 _MOST_CHART_ROWS = 60
-_MEASURED_SIZE = 7.6
+_MEASURED_SIZE = 7.8
 """The font of the figures at this size is no narrower than any format's table text."""
-_CELL_PADDING = 9.0
+_CELL_PADDING = 10.0
 _NUMBER = re.compile(r"[<>≤≥]? ?[-+−]?\d[\d.,\s]*(e[-+−]?\d+|× ?10\S+)? ?%?( ?\*)?")
 _DASHES = {"", "–", "—", "-"}
 

@@ -1,9 +1,7 @@
 """PDF, by typst. The template reads the document as JSON, so no text is ever taken for markup."""
 
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,11 +12,15 @@ from protocols.documents.figures.plots import draw
 from protocols.documents.fonts import BUNDLED_FONTS, SANS, drawable, further_fonts
 from protocols.documents.render.layout import UNBROKEN_LETTERS, Placed, placed
 
-if TYPE_CHECKING:
-    import typst
-
 
 def render(document: Document, progress: Progress) -> bytes:
+    try:
+        import typst
+    except ImportError:
+        raise FractileError(
+            "PDF files cannot be made on this computer, because typst is not available for it. "
+            "Choose Word or HTML, and print to PDF from there."
+        ) from None
     document = map_text(document, drawable)
     parts = placed(document)
     blocks = []
@@ -29,10 +31,13 @@ def render(document: Document, progress: Progress) -> bytes:
     data = msgspec.json.encode(msgspec.structs.asdict(document) | {"blocks": blocks}).decode()
     fonts = further_fonts(data)
     settings = msgspec.json.encode({"fonts": [SANS, *fonts], "unbroken": UNBROKEN_LETTERS}).decode()
-    compiler = _compiler(frozenset(str(Path(file).parent) for file in fonts.values()))
-    pdf = compiler.compile(format="pdf", sys_inputs={"document": data, "settings": settings})
-    assert isinstance(pdf, bytes)
-    return pdf
+    return typst.compile(
+        files(__package__).joinpath("document.typ").read_bytes(),
+        format="pdf",
+        font_paths=[str(BUNDLED_FONTS), *sorted({str(Path(file).parent) for file in fonts.values()})],
+        ignore_system_fonts=True,
+        sys_inputs={"document": data, "settings": settings},
+    )
 
 
 def _for_template(part: Placed) -> dict[str, object]:
@@ -40,16 +45,3 @@ def _for_template(part: Placed) -> dict[str, object]:
         drawing = draw(part.block.chart)
         return {"type": "Figure", "caption": part.block.caption, "svg": drawing.svg(), "width": drawing.printed_width}
     return {**msgspec.to_builtins(part.block), "number": part.number, "layout": [list(each) for each in part.columns]}
-
-
-@cache
-def _compiler(font_folders: frozenset[str]) -> "typst.Compiler":
-    try:
-        import typst
-    except ImportError:
-        raise FractileError(
-            "PDF files cannot be made on this computer, because typst is not available for it. "
-            "Choose Word or HTML, and print to PDF from there."
-        ) from None
-    fonts = typst.Fonts(include_system_fonts=False, font_paths=[str(BUNDLED_FONTS), *sorted(font_folders)])
-    return typst.Compiler(files(__package__).joinpath("document.typ").read_bytes(), font_paths=fonts)

@@ -90,12 +90,16 @@ def _block(word: WordDocument, part: Placed, at: int, first_page: bool) -> str:
             return _paragraph(_run(block.label), "Label", _KEEP_NEXT) + _grid("Lines", [1], rows) + _GAP
 
 
-def _run(text: str, bold: bool = False, colour: str = "") -> str:
+def _look(bold: bool, colour: str) -> str:
     look = ("<w:b/>" if bold else "") + (f'<w:color w:val="{colour[1:]}"/>' if colour else "")
+    return f"<w:rPr>{look}</w:rPr>" if look else ""
+
+
+def _run(text: str, bold: bool = False, colour: str = "") -> str:
     pieces = (
         _BREAKS.get(piece) or f'<w:t xml:space="preserve">{escape(piece)}</w:t>' for piece in re.split("([\n\t])", text)
     )
-    return f"<w:r>{f'<w:rPr>{look}</w:rPr>' if look else ''}{''.join(pieces)}</w:r>"
+    return f"<w:r>{_look(bold, colour)}{''.join(pieces)}</w:r>"
 
 
 def _paragraph(runs: str, style: str = "Normal", properties: str = "") -> str:
@@ -130,8 +134,9 @@ def _contents(parts: list[Placed]) -> str:
 
 
 def _caption(kind: str, number: str, text: str, properties: str = "") -> str:
-    word, count, stop = (_run(each, bold=True, colour=BLUE) for each in (f"{kind} ", number, ". "))
-    return _paragraph(word + _field(rf"SEQ {kind} \* ARABIC", count) + stop + _run(text), "Caption", properties)
+    label = _run(f"{kind} ") + _field(rf"SEQ {kind} \* ARABIC", _run(number)) + _run(". ")
+    styled = label.replace("<w:r>", f"<w:r>{_look(True, BLUE)}")
+    return _paragraph(styled + _run(text), "Caption", properties)
 
 
 def _row(cells: Sequence[str], properties: str = "") -> str:
@@ -169,5 +174,6 @@ def _picture(word: WordDocument, figure: Figure, at: int) -> str:
     link, _ = word.part.get_or_add_image(io.BytesIO(drawing.png(_DOTS_PER_INCH)))
     width = drawing.printed_width
     inline = CT_Inline.new_pic_inline(at + 1, link, "figure.png", Pt(width), Pt(width * drawing.height / drawing.width))
+    inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
     inline.docPr.set("descr", figure.caption)
     return _paragraph(f"<w:r><w:drawing>{tostring(inline, encoding='unicode')}</w:drawing></w:r>", "Picture")

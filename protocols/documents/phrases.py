@@ -1,0 +1,51 @@
+"""Wording that the protocol, the feedback and the report share."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from protocols.analysis.wording import listed
+from protocols.cooke.records import Answer, Question
+from protocols.documents.content import Block, facts
+from protocols.numbers import exact, percent
+from protocols.study.records import Case
+
+PRIVATE = "Private: for this expert only"
+
+
+def today() -> str:
+    day = date.today()
+    return f"{day.day} {day:%B %Y}"
+
+
+def levels_in_words(levels: Iterable[float]) -> str:
+    """Such as "5, 50 and 95 %"."""
+    return f"{listed(percent(level).removesuffix(' %') for level in levels)} %"
+
+
+def as_given(values: Sequence[float | None]) -> str:
+    return " / ".join("–" if value is None else exact(value) for value in values)
+
+
+def answer_in_words(question: Question, answer: Answer | None) -> str:
+    if answer is None or answer.state != "given" or all(value is None for value in answer.values):
+        return "Declined" if answer and answer.state == "declined" else "No answer"
+    said = (
+        f"{percent(level)}: {'not given' if value is None else exact(value)}"
+        for level, value in zip(answer.levels, answer.values, strict=True)
+    )
+    return "; ".join(said) + (f" ({question.unit})" if question.unit else "")
+
+
+def bounds_in_words(question: Question) -> str:
+    match question.lower, question.upper:
+        case None, None:
+            return ""
+        case float(lower) | int(lower), None:
+            return f"at least {exact(lower)}"
+        case None, float(upper) | int(upper):
+            return f"at most {exact(upper)}"
+    return f"from {exact(question.lower or 0)} to {exact(question.upper or 0)}"
+
+
+def case_facts(case: Case) -> list[Block]:
+    return facts(("Purpose", case.purpose), ("What is uncertain", case.uncertain), ("Assumptions", case.assumptions))

@@ -1,0 +1,1 @@
+"""The write-up, chapter by chapter."""

@@ -1,0 +1,139 @@
+"""The whole report: purpose, methods, results, discussion, conclusions, and the records behind them."""
+
+import inspect
+
+from engine.errors import FractileError
+from engine.progress import Progress, unwatched
+from protocols.analysis.choices import settings_of
+from protocols.analysis.notes import notes
+from protocols.analysis.records import Settings
+from protocols.analysis.verdict import verdict
+from protocols.analysis.wording import listed, maker_name
+from protocols.audience import Audience
+from protocols.documents.areas import offered
+from protocols.documents.content import Block, Bullets, Document, Draft, Heading, Paragraph, map_text, section
+from protocols.documents.phrases import case_facts, today
+from protocols.documents.plain import as_text
+from protocols.documents.report.answers import by_question, individual_answers
+from protocols.documents.report.conduct import record_of_procedure
+from protocols.documents.report.material import Material
+from protocols.documents.report.methods import methods
+from protocols.documents.report.results import results
+from protocols.documents.report.trust import Trust, trust
+from protocols.documents.texts import unwritten
+from protocols.numbers import counted
+from protocols.study.study import Study
+
+REVIEWER_NOTICE = "For peer review only: not for distribution"
+
+
+def build_report(
+    study: Study,
+    audience: Audience = Audience.PUBLIC,
+    settings: Settings | None = None,
+    seed: int = 0,
+    progress: Progress = unwatched,
+) -> Draft:
+    material = Material(study, audience, settings or settings_of(study))
+    warnings: list[str] = []
+    further = _further_chapters(material, warnings)
+    if not material.questions and not further:
+        raise FractileError(
+            " ".join(warnings) or "There is nothing to report yet: the study has no questions or network."
+        )
+    checked, cautions, findings, answers = Trust([], []), [], [], []
+    if analysis := material.analysis:
+        checked = trust(material, analysis, seed, progress)
+        cautions = [
+            material.naming.composed(note, "the points to keep in mind") for note in notes(analysis, material.label)
+        ]
+        findings, answers = results(material, analysis), by_question(material, analysis)
+    limits = [Paragraph("These points should be kept in mind in reading the results."), Bullets(cautions)]
+    blocks = [
+        *section("Purpose", 1, [*material.texts["purpose"], *case_facts(material.case), *_summary(material)]),
+        *section("Methods", 1, methods(material)),
+        *section("Results", 1, findings),
+        *section("How far the results can be trusted", 1, checked.blocks),
+        *section("The answers, question by question", 1, answers),
+        *further,
+        *section(
+            "Discussion", 1, [*material.texts["discussion"], *_discussion(material), *(limits if cautions else ())]
+        ),
+        *section("Conclusions", 1, [*material.texts["conclusions"], *_conclusions(material, checked)]),
+        *section("Record of the procedure", 1, record_of_procedure(material)),
+        *section("The experts' numbers", 1, individual_answers(material)),
+    ]
+    subtitle = "\n".join(
+        filter(None, (f"Report of an expert judgment study · {today()}", as_text(material.texts["byline"])))
+    )
+    document = Document(material.title, subtitle, blocks, "" if material.public else REVIEWER_NOTICE, formal=True)
+    return Draft(document, [*material.naming.notes(), *warnings, *_warnings(material)])
+
+
+def _further_chapters(material: Material, warnings: list[str]) -> list[Block]:
+    blocks: list[Block] = []
+    for chapter in offered("section"):
+        extra = {"settings": material.settings} if "settings" in inspect.signature(chapter).parameters else {}
+        try:
+            blocks += chapter(material.study, material.labels, **extra)
+        except FractileError as error:
+            warnings.append(f"A chapter is left out. {error}")
+    place = ""
+
+    def without_names(text: str) -> str:
+        return material.naming.composed(text, place)
+
+    for at, block in enumerate(blocks):
+        if isinstance(block, Heading):
+            place = f"the section “{block.text}”"
+        blocks[at] = map_text(block, without_names)
+    return blocks
+
+
+def _summary(material: Material) -> list[Block]:
+    if not material.questions:
+        return []
+    why = Paragraph(
+        "The quantities in this study cannot be settled from existing data, so experts were asked to state how "
+        "uncertain they are about them. Their answers are pooled into one probability distribution for each quantity."
+    )
+    analysis = material.analysis
+    if analysis is None:
+        return [why, Paragraph("No answers have been analysed yet, so this report describes the design alone.", "key")]
+    seeds = len(analysis.panel.seeds)
+    scope = f"{counted(len(analysis.experts), 'expert')} answered {counted(len(analysis.items), 'question')}"
+    scope += f", of which {seeds} had a true value by which to score the answers." if analysis.scored else "."
+    return [*([] if material.texts["purpose"] else [why]), Paragraph(" ".join([scope, *verdict(analysis)]), "key")]
+
+
+def _discussion(material: Material) -> list[Block]:
+    if material.analysis is None or not material.analysis.scored:
+        return []
+    return [
+        Paragraph(
+            "The scores show how well the experts stated their uncertainty about the seed questions. They carry over "
+            "to the target questions as far as the seeds resemble those. They are no measure of an expert's knowledge "
+            "or standing, and a weight of zero means only that others on the panel already carry that knowledge."
+        )
+    ]
+
+
+def _conclusions(material: Material, checked: Trust) -> list[Block]:
+    analysis = material.analysis
+    if analysis is None:
+        return []
+    in_use = f"The pooled answers in this report use {maker_name(analysis.chosen_name, analysis.settings.alpha)}."
+    found = [*verdict(analysis), *([in_use] if analysis.scored else []), *checked.findings]
+    return [Paragraph("The analysis itself shows the following."), Bullets(found)]
+
+
+def _warnings(material: Material) -> list[str]:
+    warnings = []
+    if material.questions and material.why_no_analysis:
+        warnings.append(f"The report has no results. {material.why_no_analysis}")
+    analysis = material.analysis
+    if analysis and analysis.scored and (analysis.data.unfinished or analysis.data.not_started):
+        warnings.append("The report shows the true values. Keep it from experts who have not finished their session.")
+    if material.study.folder and (missing := unwritten(material.study)):
+        warnings.append(f"You have not written your own {listed(missing)} yet. Do so under Report in the app.")
+    return warnings

@@ -1,0 +1,1 @@
+"""The screens for the protocol, the feedback sheets and the report."""

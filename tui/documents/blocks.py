@@ -1,0 +1,107 @@
+"""A document's blocks as they look in a terminal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.padding import Padding
+from rich.table import Column
+from rich.table import Table as Grid
+from rich.text import Text
+
+from protocols.documents.charts import Bars, Chart, Curves, Graph, Intervals, Role, SideBySide
+from protocols.documents.content import Block, Boxes, Bullets, Facts, Figure, Heading, Lines, Paragraph, Quote, Table
+from protocols.documents.render.layout import Placed
+from tui.kit.look import ACCENT, HEADING, MUTED, SECOND
+from tui.kit.plots import Interval, bar, interval_plot
+from tui.kit.text import one_line
+
+_WIDEST = 110
+_STYLES: dict[Role, str] = {"expert": "", "own": f"bold {SECOND}", "pool": "bold", "alternative": ""}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Drawn afresh for whatever width there is."""
+
+    parts: Sequence[Placed]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        options = options.update(width=min(options.max_width, _WIDEST))
+        for part in self.parts:
+            for piece in _pieces(part, options.max_width):
+                yield from console.render(piece, options)
+            if not (isinstance(part.block, Heading) and part.block.level == 3):
+                yield Text()
+
+
+def _pieces(part: Placed, width: int) -> list[RenderableType]:
+    block: Block = part.block
+    match block:
+        case Heading():
+            return [Text(f"{part.number} {block.text}".strip(), HEADING if block.level < 3 else "bold")]
+        case Paragraph():
+            return [Text(block.text, {"body": "", "key": "bold", "note": MUTED}[block.style])]
+        case Quote():
+            return [Padding(Text.assemble((f"{block.source}: ", MUTED), block.text), (0, 2))]
+        case Bullets():
+            return [_beside([("•", item) for item in block.items], 1)]
+        case Facts():
+            return [_beside(block.rows, 2)]
+        case Table():
+            note = [Text(block.note, MUTED)] if block.note else []
+            return [Text(f"Table {part.number}. {block.caption}", MUTED), _table(block, part), *note]
+        case Figure():
+            return [_chart(block.chart, width), Text(f"Figure {part.number}. {block.caption}", MUTED)]
+        case Boxes():
+            return [Text("   ".join(f"{label} ________" for label in block.labels))]
+        case Lines():
+            return [Text(f"{block.label}: {block.count} lines to write on", MUTED)]
+
+
+def _beside(rows: Sequence[tuple[str, str]], gap: int) -> Grid:
+    grid = Grid.grid(Column(style=ACCENT, no_wrap=True), Column(overflow="fold"), padding=(0, gap))
+    for label, text in rows:
+        grid.add_row(Text(label), Text(text))
+    return grid
+
+
+def _table(table: Table, part: Placed) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, border_style=MUTED)
+    for heading, column in zip(table.columns, part.columns, strict=True):
+        grid.add_column(Text(heading), justify="right" if column.numeric else "left", overflow="fold")
+    for at, row in enumerate(table.rows):
+        grid.add_row(*map(Text, row), style="bold" if at in table.bold_rows else "")
+    return grid
+
+
+def _chart(chart: Chart, width: int) -> RenderableType:
+    match chart:
+        case SideBySide():
+            return _chart(chart.left, width)
+        case Intervals():
+            levels = sorted({level for row in chart.rows for level in row.levels})
+            rows = [
+                Interval(
+                    row.label,
+                    [given.get(level) for level in levels] if given else [],
+                    _STYLES[row.role],
+                    computed=row.role in ("pool", "alternative"),
+                )
+                for row in chart.rows
+                for given in [dict(zip(row.levels, row.values, strict=True))]
+            ]
+            title = chart.axis + (" (log scale)" if chart.log else "")
+            return interval_plot(rows, levels, width, log=chart.log, truth=chart.true_value, title=title.strip())
+        case Bars():
+            longest = max((each.value for each in chart.bars), default=0) or 1
+            grid = Grid.grid(Column(overflow="fold"), Column(no_wrap=True), Column(no_wrap=True), padding=(0, 2))
+            for each in chart.bars:
+                grid.add_row(Text(each.label), bar(each.value / longest, width // 3), Text(each.text))
+            return grid
+        case Graph():
+            arcs = (f"{chart.nodes[arc.cause]} → {chart.nodes[arc.effect]}  {arc.label}" for arc in chart.arcs)
+            return Text("\n".join(map(one_line, arcs)))
+        case Curves():
+            return Text("(These curves are drawn in the file.)", MUTED)
