@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
 from protocols.documents.content import Block
 
-_MODULES = ("protocols.modelling.report", "protocols.delphi.report", "protocols.network.report")
+_AREAS = ("modelling", "delphi", "network")
 
 
 def offered(name: Literal["section", "own_record"]) -> Iterator[Callable[..., list[Block]]]:
-    for module in _MODULES:
-        if find_spec(module.rpartition(".")[0]) and find_spec(module):
-            if function := getattr(import_module(module), name, None):
-                yield function
+    for area in _AREAS:
+        if not (Path(__file__).parents[1] / area / "report.py").exists():
+            continue
+        if function := getattr(import_module(f"protocols.{area}.report"), name, None):
+            yield function

@@ -29,7 +29,7 @@ from protocols.documents.content import (
     section,
 )
 from protocols.documents.naming import listed_name
-from protocols.documents.phrases import PRIVATE, answer_in_words, today
+from protocols.documents.phrases import PRIVATE, answer_in_words, as_given, levels_in_words, today
 from protocols.documents.pictures import answer_row, intervals, pool_rows
 from protocols.documents.report.material import Material
 from protocols.documents.report.results import overall_weights
@@ -106,7 +106,7 @@ class Feedback:
                 "Information",
                 f"{score(scores.information_seeds[place])} on the seeds, and {score(scores.information_all[place])} on "
                 "all questions. This says how narrow your intervals were against the whole range of answers; higher is "
-                f"narrower. The equal-weight pool has {score(analysis.makers['equal'].information_seeds)} on the seeds.",
+                f"narrower. On the seeds, equal weights have {score(analysis.makers['equal'].information_seeds)}.",
             ),
             (
                 "Combined score",
@@ -149,8 +149,8 @@ class Feedback:
         if diagnosis.confidence == "overconfident":
             blocks.append(
                 Paragraph(
-                    "Intervals that are too narrow are very common, also among those who know a field best. It can help "
-                    "to imagine that the true value turned out far outside your interval, and to ask how that came about."
+                    "Intervals that are too narrow are very common, also among those who know a field best. It can "
+                    "help to imagine that the true value lay far outside your interval, and to ask how that came about."
                 )
             )
         return [
@@ -187,8 +187,10 @@ class Feedback:
             pools = self._pools.get(key, [])
             shown = [row for row, sources in pools if not self._tells_on_another(sources, expert)]
             hidden |= len(shown) < len(pools)
-            own = answer_row("You", question, answer.values if answer and answer.state == "given" else None, "own")
-            caption = f"Your answer: {answer_in_words(question, answer)}."
+            values = answer.values if answer and answer.state == "given" else ()
+            own = answer_row("You", question, values, "own")
+            said = with_unit(as_given(values), question.unit) if values else answer_in_words(question, answer).lower()
+            caption = f"You: {said}."
             if truth is not None:
                 caption += f" True value: {with_unit(exact(truth), question.unit)}."
             if shown:
@@ -199,7 +201,9 @@ class Feedback:
             blocks.append(Figure(caption, intervals(question, [own, *shown], truth)) if drawn else Paragraph(caption))
             if rationale := rationale_of(self._study, expert, key).strip():
                 blocks.append(Quote("Your reasoning", rationale))
-        guide = "Each line runs from the lowest quantile to the highest, with a marker at the median."
+        level_sets = {question.levels for question in self._material.questions.values()}
+        which = f" The numbers are the {levels_in_words(*level_sets)} quantiles." if len(level_sets) == 1 else ""
+        guide = f"Each line runs from the lowest quantile to the highest, with a marker at the median.{which}"
         if hidden:
             guide += " A pool is not shown where it would give away the answer of one other expert."
         return [

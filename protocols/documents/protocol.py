@@ -28,7 +28,7 @@ from protocols.study.records import Expert
 from protocols.study.study import Study
 
 _MOST_BOXES_IN_A_ROW = 7
-_LINES_ON_AN_EMPTY_PAGE = 19
+_LINES_ON_AN_EMPTY_PAGE = 21
 _LETTERS_FOR_A_LINE = 130
 
 

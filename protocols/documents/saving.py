@@ -104,7 +104,7 @@ def figure_files(document: Document, folder: Path, kind: FigureFormat) -> dict[P
         folder / f"figure-{int(number):02}-{file_stem(re.split('[:.] ', block.caption)[0])}.{kind}": partial(
             content, block
         )
-        for block, number, _ in placed(document)
+        for block, number, *_ in placed(document)
         if isinstance(block, Figure)
     }
 

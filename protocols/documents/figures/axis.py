@@ -84,8 +84,10 @@ class Axis:
         return (value > 0 or not self.log) and self.left - 0.01 <= self.at(value) <= self.right + 0.01
 
     def _candidates(self) -> Iterable[list[float]]:
-        if self.log and self.high - self.low > 1:
+        if self.log and self.high - self.low > 0.65:
             powers = range(math.floor(self.low), min(math.ceil(self.high), 307) + 1)
+            if self.high - self.low < 1.5:
+                yield [factor * 10.0**power for power in powers for factor in (1, 1.5, 2, 3, 5, 7)]
             if len(powers) <= 5:
                 yield [factor * 10.0**power for power in powers for factor in (1, 2, 5)]
                 yield [factor * 10.0**power for power in powers for factor in (1, 3)]

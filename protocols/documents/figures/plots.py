@@ -81,7 +81,8 @@ def _marker(x: float, y: float, look: _Look, radius: float = 2.1) -> Shape:
 
 
 def _row_height(count: int) -> float:
-    return 13 if count <= 6 else 11 if count <= 16 else 9
+    """Close enough, for a panel of up to about thirty-five, to get two figures on a page."""
+    return 9 if count > 36 else min(13 if count <= 6 else 11, 248 / max(count, 1))
 
 
 def _rows_bottom(chart: Intervals) -> float:
@@ -92,8 +93,9 @@ def _row_labels(
     drawing: Drawing, rows: Sequence[tuple[str, bool]], left: float, most: float, top: float, step: float
 ) -> float:
     """Writes each row's label, bold or not, and returns where the plot may start."""
+    size = min(TEXT_SIZE, round(step * 0.9, 1))
     labels = [
-        Label(left + 3, top + (row + 0.5) * step, "".join(wrapped(text, most, bold=bold, most=1)), bold=bold)
+        Label(left + 3, top + (row + 0.5) * step, "".join(wrapped(text, most, size, bold, 1)), bold=bold, size=size)
         for row, (text, bold) in enumerate(rows)
     ]
     drawing.labels += labels
@@ -181,22 +183,22 @@ def _curves(drawing: Drawing, chart: Curves, left: float, right: float, bottom: 
     if chart.true_value is not None:
         _reference(drawing, axis, chart.true_value, "", top + 3, bottom)
         legend[TRUE_VALUE] = _TRUE_LOOK, "line"
-    return _legend(drawing, legend, start, right, height)
+    return _legend(drawing, legend, left, right, height)
 
 
 def _legend(drawing: Drawing, entries: dict[str, tuple[_Look, str]], left: float, right: float, top: float) -> float:
     x, y = left, top + 4
     for label, (look, marks) in entries.items():
         text = "".join(wrapped(label, right - left - 18, TICK_SIZE, most=1))
-        width = 17 + text_width(text, TICK_SIZE)
+        width = 14 + text_width(text, TICK_SIZE)
         if x > left and x + width > right:
             x, y = left, y + 10
         if marks != "dots":
-            drawing.shapes.append(Shape([(x, y), (x + 14, y)], look.colour, look.width, look.dashes))
+            drawing.shapes.append(Shape([(x, y), (x + 11, y)], look.colour, look.width, look.dashes))
         if marks != "line":
-            drawing.shapes.append(_marker(x + 7, y, look, 1.8))
-        drawing.labels.append(Label(x + 17, y, text, size=TICK_SIZE))
-        x += width + 9
+            drawing.shapes.append(_marker(x + 5.5, y, look, 1.8))
+        drawing.labels.append(Label(x + 14, y, text, size=TICK_SIZE))
+        x += width + 7
     return y + 6 if entries else top
 
 
@@ -209,7 +211,9 @@ def _bars(drawing: Drawing, chart: Bars) -> float:
     texts = ["".join(wrapped(bar.text, 90, most=1)) for bar in chart.bars]
     end = PAGE_WIDTH - 12 - max((text_width(text, TEXT_SIZE) for text in texts), default=0)
     longest = max([chart.threshold or 0, *(bar.value for bar in chart.bars)])
-    axis = Axis(0, longest * 1.03 or 1, False, start, end)
+    axis = Axis(
+        0, longest * 1.03 or 1, False, start, end, whole=longest > 1 and all(bar.value % 1 == 0 for bar in chart.bars)
+    )
     height = axis.draw(drawing, top, bottom, chart.axis)
     for position, (bar, text) in enumerate(zip(chart.bars, texts, strict=True)):
         y = top + (position + 0.5) * step

@@ -17,7 +17,7 @@
 #set document(title: doc.title, date: none)
 #set text(font: ("Libertinus Serif", ..settings.fonts), size: 11pt, fill: ink, lang: "en", region: "gb")
 #set par(leading: 0.6em, spacing: 0.95em)
-#set list(indent: 0.4em, spacing: 0.75em, marker: text(fill: blue)[•])
+#set list(indent: 0.4em, spacing: 0.8em, marker: text(fill: blue)[•])
 #set page(
   paper: "a4",
   margin: (x: 2.5cm, top: 2.3cm, bottom: 2.5cm),
@@ -51,7 +51,7 @@
 #set outline.entry(fill: text(fill: rule, weight: "regular", repeat(gap: 0.25em)[.]))
 
 #let note(words) = text(size: 9.5pt, fill: muted, plain(words))
-#let caption-of(label) = text(size: 10pt, weight: "semibold", fill: muted, in-cell(label))
+#let caption-of(label) = text(weight: "semibold", fill: muted, in-cell(label))
 
 #let ruled-table(it) = {
   show figure: set block(breakable: it.rows.len() > 14 or it.rows.flatten().join(default: "").len() > 1500)
@@ -61,7 +61,7 @@
     table(
       columns: it.layout.map(column => column.at(0) * 1fr),
       align: (x, y) => (if it.layout.at(x).at(1) { right } else { left }) + (if y == 0 { bottom } else { top }),
-      inset: (x: 4pt, y: 4pt),
+      inset: (x, _) => (left: if x > 0 and it.layout.at(x - 1).at(1) and not it.layout.at(x).at(1) { 9pt } else { 4pt }, rest: 4pt),
       stroke: (_, y) => (bottom: if y == 0 { 0.6pt + blue } else { 0.3pt + rgb("#d9dee4") }),
       fill: (_, y) => if y == 0 { tint },
       table.header(..it.columns.map(words => text(weight: "semibold", in-cell(words)))),
@@ -84,13 +84,13 @@
   Quote: it => pad(left: 1pt, block(stroke: (left: 1.2pt + rule), inset: (left: 9pt, y: 2pt), text(size: 10pt)[
     #text(weight: "semibold", fill: muted, it.source + ":") #plain(it.text)
   ])),
-  Bullets: it => list(..it.items.map(plain)),
-  Facts: it => grid(
-    columns: (3.1cm, 1fr),
+  Bullets: it => list(tight: false, ..it.items.map(plain)),
+  Facts: it => block(sticky: it.sticky, grid(
+    columns: (3.3cm, 1fr),
     column-gutter: 0.8em,
     row-gutter: 0.8em,
     ..it.rows.map(((label, words)) => (caption-of(label), plain(words))).flatten(),
-  ),
+  )),
   Table: ruled-table,
   Figure: it => figure(
     image(bytes(it.svg), format: "svg", width: it.width * 1pt, alt: it.caption),

@@ -3,22 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from protocols.documents.charts import Bars, Chart, Intervals, SideBySide
-from protocols.documents.content import Block, Document, Figure, Heading, Table
+from protocols.documents.content import Block, Document, Facts, Figure, Heading, Table
 from protocols.documents.figures.drawing import PAGE_WIDTH
 from protocols.documents.fonts import text_width
 
 UNBROKEN_LETTERS = 20
 """A longer word in a table may be broken anywhere."""
 _MOST_CHART_ROWS = 60
+_SHORT_TEXT = 500
 _MEASURED_SIZE = 7.8
 """The font of the figures at this size is no narrower than any format's table text."""
 _CELL_PADDING = 10.0
 _NUMBER = re.compile(r"[<>≤≥]? ?[-+−]?\d[\d.,\s]*(e[-+−]?\d+|× ?10\S+)? ?%?( ?\*)?")
+_LETTERS = re.compile(r"[^\W\de]")
 _DASHES = {"", "–", "—", "-"}
 
 
@@ -33,12 +36,14 @@ class Placed(NamedTuple):
     number: str = ""
     """Of a table, a figure, or a heading in a formal document."""
     columns: Sequence[Column] = ()
+    with_next: bool = False
+    """Whether it must stay on the page of what follows."""
 
 
 def placed(document: Document) -> list[Placed]:
     result: list[Placed] = []
     counts: Counter[object] = Counter()
-    for block in document.blocks:
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
         if isinstance(block, Table):
             for table, columns in _fitting_tables(block):
                 counts[Table] += 1
@@ -52,7 +57,8 @@ def placed(document: Document) -> list[Placed]:
             counts[block.level + 1] = 0
             result.append(Placed(block, ".".join(str(counts[level + 1]) for level in range(block.level))))
         else:
-            result.append(Placed(block))
+            short_facts = isinstance(block, Facts) and sum(len(text) for _, text in block.rows) < _SHORT_TEXT
+            result.append(Placed(block, with_next=short_facts and isinstance(following, Figure)))
     return result
 
 
@@ -92,7 +98,7 @@ def _need(heading: str, cells: set[str]) -> _Need:
     words = {word[:UNBROKEN_LETTERS] for cell in (heading, *cells) for word in cell.split(" ")}
     least, ideal = max(map(width, words)), max(map(width, cells), default=0)
     # Numbers and short phrases are never wrapped, and running text is never squeezed into a sliver.
-    least = max(least, min(ideal, 125 if numeric else 75))
+    least = max(least, min(ideal, 125 if numeric or not any(map(_LETTERS.search, cells)) else 75))
     return _Need(least, max(least, ideal, min(width(heading), 110)), numeric)
 
 
@@ -100,11 +106,9 @@ def _fitting_tables(table: Table) -> Iterator[tuple[Table, list[Column]]]:
     """A table that is too wide continues in another, which repeats its first column."""
     needs = [_need(heading, {row[at] for row in table.rows}) for at, heading in enumerate(table.columns)]
     needs[0] = needs[0]._replace(numeric=False)
-    groups = [[0]]
-    for at in range(1, len(needs)):
-        if len(groups[-1]) > 1 and sum(needs[each].least for each in (*groups[-1], at)) > PAGE_WIDTH:
-            groups.append([0])
-        groups[-1].append(at)
+    groups = _column_groups(needs, len(needs))
+    if len(even := _column_groups(needs, -(-(len(needs) - 1) // len(groups)))) == len(groups):
+        groups = even
     for part, group in enumerate(groups):
         piece = Table(
             _continued(table.caption, part),
@@ -114,6 +118,16 @@ def _fitting_tables(table: Table) -> Iterator[tuple[Table, list[Column]]]:
             table.note if part == len(groups) - 1 else "",
         )
         yield piece, _shared_out([needs[at] for at in group])
+
+
+def _column_groups(needs: list[_Need], most: int) -> list[list[int]]:
+    groups = [[0]]
+    for at in range(1, len(needs)):
+        too_wide = sum(needs[each].least for each in (*groups[-1], at)) > PAGE_WIDTH
+        if len(groups[-1]) > (1 if too_wide else most):
+            groups.append([0])
+        groups[-1].append(at)
+    return groups
 
 
 def _shared_out(needs: list[_Need]) -> list[Column]:

@@ -44,4 +44,5 @@ def _for_template(part: Placed) -> dict[str, object]:
     if isinstance(part.block, Figure):
         drawing = draw(part.block.chart)
         return {"type": "Figure", "caption": part.block.caption, "svg": drawing.svg(), "width": drawing.printed_width}
-    return {**msgspec.to_builtins(part.block), "number": part.number, "layout": [list(each) for each in part.columns]}
+    layout = [list(each) for each in part.columns]
+    return {**msgspec.to_builtins(part.block), "number": part.number, "layout": layout, "sticky": part.with_next}

@@ -76,8 +76,12 @@ def _block(word: WordDocument, part: Placed, at: int, first_page: bool) -> str:
         case Bullets():
             return "".join(_paragraph(_run(item), "ListBullet") for item in block.items)
         case Facts():
-            rows = [_row([_paragraph(_run(label), "Label"), _paragraph(_run(text))]) for label, text in block.rows]
-            return _grid("Facts", [0.22, 0.78], rows) + _GAP if rows else ""
+            keep = _KEEP_NEXT if part.with_next else ""
+            rows = [
+                _row([_paragraph(_run(label), "Label", keep), _paragraph(_run(text), "Fact", keep)])
+                for label, text in block.rows
+            ]
+            return _grid("Facts", [0.22, 0.78], rows) + ("" if keep else _GAP) if rows else ""
         case Table():
             return _table(block, part.number, part.columns)
         case Figure():
@@ -123,7 +127,7 @@ def _contents(parts: list[Placed]) -> str:
     """Links without page numbers, which only Word could work out."""
     entries = [
         (f'<w:hyperlink w:anchor="_Toc{at}">{_run(f"{number}  {block.text}")}</w:hyperlink>', block.level)
-        for at, (block, number, _) in enumerate(parts)
+        for at, (block, number, *_) in enumerate(parts)
         if isinstance(block, Heading) and number
     ]
     start = _field_start(r'TOC \o "1-2" \h \n')

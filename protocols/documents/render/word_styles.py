@@ -49,6 +49,7 @@ _PARAGRAPH_STYLES = {
     "Note": (_space(4, 8), _letters(9, MUTED)),
     "Notice": ("", _letters(10.5, "#b42318", bold=True)),
     "Label": (_space(0, 4, 264), _letters(10.5, MUTED, bold=True)),
+    "Fact": (_space(0, 4, 264), ""),
     "Picture": (f'<w:keepNext/>{_space(6, 0)}<w:jc w:val="center"/>', ""),
     "Table Text": (_space(2, 2), '<w:sz w:val="18"/>'),
     "Table Number": (f'{_space(2, 2)}<w:jc w:val="right"/>', '<w:sz w:val="18"/>'),

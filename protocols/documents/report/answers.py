@@ -22,7 +22,7 @@ def by_question(material: Material, analysis: Analysis) -> list[Block]:
         f"any other. The pooled answer uses {maker_name(analysis.chosen_name, analysis.settings.alpha)}."
     )
     if targets:
-        guide += " For a target question, the curves beside the lines give the chance of a value lower than any other."
+        guide += " For a target question, the curves beside the lines show the whole distributions."
     return [Paragraph(guide), *section("Target questions", 2, pages[True]), *section("Seed questions", 2, pages[False])]
 
 
@@ -63,5 +63,7 @@ def individual_answers(material: Material) -> list[Block]:
         [material.questions[key].id, *(as_given(analysis.answer(at, item) or [None]) for at in material.experts)]
         for item, key in enumerate(analysis.items)
     ]
-    caption = "Every answer as it was given, from the lowest quantile to the highest. A dash marks a gap."
-    return [Table(caption, ["Id", *material.experts.values()], rows)]
+    return [
+        Paragraph("Each answer is shown as it was given, from the lowest quantile to the highest. A dash marks a gap."),
+        Table("Every expert's answers.", ["Id", *material.experts.values()], rows),
+    ]

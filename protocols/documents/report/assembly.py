@@ -2,6 +2,8 @@
 
 import inspect
 
+from msgspec.structs import replace
+
 from engine.errors import FractileError
 from engine.progress import Progress, unwatched
 from protocols.analysis.choices import settings_of
@@ -11,7 +13,7 @@ from protocols.analysis.verdict import verdict
 from protocols.analysis.wording import listed, maker_name
 from protocols.audience import Audience
 from protocols.documents.areas import offered
-from protocols.documents.content import Block, Bullets, Document, Draft, Heading, Paragraph, map_text, section
+from protocols.documents.content import Block, Bullets, Document, Draft, Heading, Paragraph, map_text, prose, section
 from protocols.documents.phrases import case_facts, today
 from protocols.documents.plain import as_text
 from protocols.documents.report.answers import by_question, individual_answers
@@ -50,18 +52,18 @@ def build_report(
         findings, answers = results(material, analysis), by_question(material, analysis)
     limits = [Paragraph("These points should be kept in mind in reading the results."), Bullets(cautions)]
     blocks = [
-        *section("Purpose", 1, [*material.texts["purpose"], *case_facts(material.case), *_summary(material)]),
+        *section("Purpose", 1, [*_purpose(material), *_summary(material)]),
         *section("Methods", 1, methods(material)),
         *section("Results", 1, findings),
         *section("How far the results can be trusted", 1, checked.blocks),
-        *section("The answers, question by question", 1, answers),
+        *([Heading("The answers, question by question", new_page=True), *answers] if answers else ()),
         *further,
         *section(
             "Discussion", 1, [*material.texts["discussion"], *_discussion(material), *(limits if cautions else ())]
         ),
         *section("Conclusions", 1, [*material.texts["conclusions"], *_conclusions(material, checked)]),
         *section("Record of the procedure", 1, record_of_procedure(material)),
-        *section("The experts' numbers", 1, individual_answers(material)),
+        *section("The individual answers", 1, individual_answers(material)),
     ]
     subtitle = "\n".join(
         filter(None, (f"Report of an expert judgment study · {today()}", as_text(material.texts["byline"])))
@@ -88,6 +90,11 @@ def _further_chapters(material: Material, warnings: list[str]) -> list[Block]:
             place = f"the section “{block.text}”"
         blocks[at] = map_text(block, without_names)
     return blocks
+
+
+def _purpose(material: Material) -> list[Block]:
+    case = material.case
+    return [*prose(case.purpose), *material.texts["purpose"], *case_facts(replace(case, purpose=""))]
 
 
 def _summary(material: Material) -> list[Block]:

@@ -26,7 +26,10 @@ def _panel(material: Material) -> list[Block]:
     experts = panel(material.study)
     if not experts:
         return []
-    size = f"The panel has {counted(len(experts), 'expert')}."
+    analysed = (
+        f", of whom {len(material.experts)} are in the analysis" if 1 < len(material.experts) < len(experts) else ""
+    )
+    size = f"The panel has {counted(len(experts), 'expert')}{analysed}."
     if not material.public:
         key = [
             [number, experts[key].id, experts[key].name, experts[key].affiliation]

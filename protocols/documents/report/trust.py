@@ -84,7 +84,7 @@ def _robustness(material: Material, found: Losses) -> list[Block]:
                 listed(found.names(loss, row, material.label)),
                 *(score(each[row]) if analysis.scored else "" for each in (lost.calibration, lost.information_seeds)),
                 score(lost.information_all[row]),
-                score(lost.to_original[row]),
+                score(round(lost.to_original[row], 10)),
             ]
             for row in ([*material.experts] if loss == "experts" else range(len(lost.left_out)))
         ]
