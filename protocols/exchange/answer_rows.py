@@ -5,6 +5,7 @@ import operator
 
 from msgspec.structs import replace
 
+from engine.progress import Progress
 from protocols.analysis.records import UserWeight
 from protocols.cooke.answers import converted, order_problem, value_problem
 from protocols.cooke.experts import normal_id
@@ -79,13 +80,14 @@ def _update(into: Importer, key: str, row: ExpertRow) -> None:
     into.report.unchanged["expert"] += not (changed and into.study.put(key, replace(current, **changed)))
 
 
-def import_answers(into: Importer, content: Content, versions: Versions) -> None:
+def import_answers(into: Importer, content: Content, versions: Versions, progress: Progress) -> None:
     study = into.study
     asked = {key: next(r for r in reversed(study.heads(Question, key)) if r.value) for key in study.all(Question)}
     asked.update(versions)
     listed = (into.expert_keys.get(normal_id(row.id)) for row in content.experts if row.took_part)
     interviewed = {key: None for key in listed if key and not study.history(Session, expert=key)}
-    for row in content.answers:
+    for done, row in enumerate(content.answers):
+        progress(done, len(content.answers))
         expert, key = into.expert_keys[normal_id(row.expert)], into.question(row.place, row.item)
         if not expert or not key or not (question := asked[key].value):
             continue

@@ -71,7 +71,7 @@ def write_blank_workbook(path: Path, study: Study | None = None, *, force: bool 
     if path.suffix.lower() != ".xlsx":
         raise FractileError(f"The blank workbook is an Excel file, so its name must end in .xlsx, unlike {path.name}.")
     tables = _panel_tables(Content(), case_of(study or Study.in_memory()).levels)
-    tables.update({layout.name: [layout.headings] for layout in (sheets.DEPENDENCE, sheets.VOTES)})
+    tables.update({name: [sheets.LAYOUTS[name].headings] for name in plugins.SHEET_MODULES})
     write_output(path, _workbook(tables), force=force)
 
 
@@ -108,9 +108,9 @@ def _study_workbook(outgoing: Outgoing, content: Content) -> bytes:
     study, tables = outgoing.study, _panel_tables(content)
     if outgoing.public:
         del tables[sheets.EXPERTS.name]
-    for layout in (sheets.DEPENDENCE, sheets.VOTES):
-        if rows := plugins.sheet(layout.name).write(study, outgoing.labels, outgoing.text):
-            tables[layout.name] = [layout.headings, *rows]
+    for name in plugins.SHEET_MODULES:
+        if rows := plugins.sheet(name).write(study, outgoing.labels, outgoing.text):
+            tables[name] = [sheets.LAYOUTS[name].headings, *rows]
     return _workbook(tables, study.header.study if outgoing.public else "")
 
 

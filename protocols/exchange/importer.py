@@ -88,7 +88,7 @@ class Importer:
         """Record a value unless it equals an earlier version, and say whether it was recorded.
 
         `noun` is counted ("vote") and `what` names this one ("the vote of E1 on rain → flood"). `same` says whether a
-        stored version matches; by default their `essence` decides, with names withheld from a public export allowed for.
+        stored version matches; by default their `essence` decides, allowing for names that an export withheld.
         """
         kind = type(value)
         if self.is_repeat(place, what, (kind, key, expert), value.essence()):

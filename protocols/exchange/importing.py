@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.errors import FractileError
+from engine.progress import Progress, unwatched
 from protocols.audience import public_numbers
 from protocols.cooke.experts import normal_id
 from protocols.cooke.records import Question
@@ -14,32 +15,32 @@ from protocols.exchange.options import ReadOptions
 from protocols.exchange.question_rows import import_questions, import_true_values
 from protocols.exchange.reading import Batch, read_files
 from protocols.exchange.report import ImportRefused, ImportReport
-from protocols.formats.content import Content
+from protocols.formats.content import Content, QuestionRow
 from protocols.study.folder import is_study
 from protocols.study.records import Expert
 from protocols.study.study import Study
 
 
-def preview(study: Study | None, batch: Batch) -> ImportReport:
+def preview(study: Study | None, batch: Batch, progress: Progress = unwatched) -> ImportReport:
     """What importing would do. None stands for a study that is still to be made."""
     study = study or Study.in_memory()
     with (trial := study.copy()).change():
-        return _run(trial, batch, study)
+        return _run(trial, batch, study, progress)
 
 
-def import_batch(study: Study, batch: Batch, *, revise: bool = False) -> ImportReport:
+def import_batch(study: Study, batch: Batch, *, revise: bool = False, progress: Progress = unwatched) -> ImportReport:
     study.require_writable()
     with study.change():
-        report = _run(study, batch, study)
+        report = _run(study, batch, study, progress)
         if report.problems or (report.revisions and not revise):
             raise ImportRefused(report, revise=revise)
     return report
 
 
-def import_as_new(folder: Path, batch: Batch) -> tuple[Study, ImportReport]:
+def import_as_new(folder: Path, batch: Batch, progress: Progress = unwatched) -> tuple[Study, ImportReport]:
     """Make a study of the files, open for writing. If they are refused, no folder is made."""
     study = Study.in_memory()
-    report = import_batch(study, batch, revise=True)
+    report = import_batch(study, batch, revise=True, progress=progress)
     return study.save_as(folder), report
 
 
@@ -56,7 +57,7 @@ def import_files(
     return report
 
 
-def _run(study: Study, batch: Batch, original: Study) -> ImportReport:
+def _run(study: Study, batch: Batch, original: Study, progress: Progress) -> ImportReport:
     into = Importer(study, batch.options.encoding)
     content = _panel_content(study, batch)
     report = into.report
@@ -72,7 +73,7 @@ def _run(study: Study, batch: Batch, original: Study) -> ImportReport:
         import_experts(into, content)
         versions = import_questions(into, content)
         import_true_values(into, content.true_values, versions)
-        import_answers(into, content, versions)
+        import_answers(into, content, versions, progress)
     except FractileError as error:
         report.problems.append(str(error))
     others = Content(problems=report.problems)
@@ -92,6 +93,6 @@ def _panel_content(study: Study, batch: Batch) -> Content:
     if batch.sheets:
         from protocols.formats import panel_sheets
 
-        known = (*study.all(Question).values(), *content.questions)
+        known: list[Question | QuestionRow] = [*study.all(Question).values(), *content.questions]
         content.extend(panel_sheets.read(batch.sheets, {normal_id(question.id): question.unit for question in known}))
     return content

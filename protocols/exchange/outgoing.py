@@ -3,6 +3,7 @@
 from protocols.analysis.records import ExcludedExpert, ExcludedQuestion, UserWeight
 from protocols.audience import Audience, expert_labels, panel_names
 from protocols.cooke.answers import current_answer, rationale_of
+from protocols.cooke.experts import expert_id
 from protocols.cooke.questions import all_questions, role_of, topic_of
 from protocols.cooke.records import Question, Seed
 from protocols.cooke.scorable import scorable
@@ -53,27 +54,22 @@ class Outgoing:
     def warnings(self) -> list[str]:
         """What a reader of the file would miss."""
         study, found = self.study, []
-        if unfinished := [self._scorable_id(key) for key in self._scorable.unfinished]:
+        if unfinished := [expert_id(study, key) for key in self._scorable.unfinished]:
             found.append(f"Unfinished sessions were left out: {', '.join(unfinished)}.")
         if outdated := len(self._scorable.outdated):
             found.append(f"Left out, as their question has a new meaning: {counted(outdated, 'answer')}.")
-        if study.all(ExcludedExpert) or study.all(ExcludedQuestion):
+        if len(study.all(ExcludedExpert)) + len(study.all(ExcludedQuestion)):
             found.append("The experts and questions that you excluded from the scores are in the file like any other.")
         if self.withheld:
             found.append(f"Experts' names were withheld from {counted(self.withheld, 'text')}.")
         return found
 
-    def _scorable_id(self, key: str) -> str:
-        return self.study.all(Expert)[key].id
-
     def _question(self, key: str, question: Question, whole: bool) -> QuestionRow:
-        texts = (topic_of(self.study, key), question.given, question.unknown, question.background)
-        topic, given, unknown, background = (self.text(text) if whole else "" for text in texts)
-        return QuestionRow(
-            *("", question.id, role_of(self.study, key), topic, self.text(question.wording), question.unit),
-            *(question.scale, question.lower, question.upper, given, unknown, background, question.levels),
-            *(question.overshoots, question.range_limits),
-        )
+        fields = {name: getattr(question, name) for name in QuestionRow._fields if name in question.__struct_fields__}
+        for name in ("wording", "given", "unknown", "background") if whole else ("wording",):
+            fields[name] = self.text(fields[name])
+        topic = self.text(topic_of(self.study, key)) if whole else ""
+        return QuestionRow("", role=role_of(self.study, key), topic=topic, **fields)
 
     def _expert(self, key: str, label: str) -> ExpertRow:
         expert = Expert(id=label) if self.public else self.study.all(Expert)[key]

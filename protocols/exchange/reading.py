@@ -12,6 +12,7 @@ from protocols.exchange.plugins import NETWORK_IMPORTS
 from protocols.formats import excalibur
 from protocols.formats.cells import DecimalUnclear
 from protocols.formats.content import Content
+from protocols.numbers import counted
 from protocols.study.folder import is_study
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Batch:
     networks: list[Path] = field(default_factory=list)
     unclear: dict[Path, DecimalUnclear] = field(default_factory=dict)
     """The files whose decimal mark the user must give."""
+    found: dict[Path, str] = field(default_factory=dict)
+    """What each file turned out to be."""
     has_short_ids: bool = False
     public_exports_of: set[str] = field(default_factory=set)
 
@@ -43,52 +46,57 @@ def read_files(paths: Iterable[Path], options: ReadOptions | None = None, progre
     paired = {rls.resolve() for p in files if p.suffix.lower() == ".dtt" and (rls := excalibur.companion(p, ".rls"))}
     for done, path in enumerate(files):
         progress(done, len(files))
-        if path.resolve() not in paired:
-            _read(batch, path)
+        batch.found[path] = "EXCALIBUR true values" if path.resolve() in paired else _read(batch, path)
     return batch
 
 
-def _read(batch: Batch, path: Path) -> None:
+def _read(batch: Batch, path: Path) -> str:
     try:
-        _read_folder(batch, path) if path.is_dir() else _read_file(batch, path)
+        return _read_folder(batch, path) if path.is_dir() else _read_file(batch, path)
     except DecimalUnclear as question:
         batch.unclear[path] = question
         batch.content.problems.append(str(question))
+        return "the decimal mark is unclear"
     except FractileError as error:
         batch.content.problems.append(str(error))
     except OSError as error:
         batch.content.problems.append(f"{path} cannot be read: {error.strerror or error}.")
+    return "cannot be read"
 
 
-def _read_file(batch: Batch, path: Path) -> None:
+def _read_file(batch: Batch, path: Path) -> str:
     suffix, encoding = path.suffix.lower(), batch.options.encoding
     if not path.exists():
         raise FractileError(f"There is no file or folder {path}.")
-    if suffix in (".dtt", ".rls"):
+    if suffix == ".dtt":
         batch.has_short_ids = True
-        if suffix == ".dtt":
-            batch.content.extend(excalibur.read(path, encoding))
-        else:
-            truths = excalibur.read_true_values(path, encoding)
-            batch.content.extend(Content(true_values=truths.true_values, problems=truths.problems))
-    elif suffix == ".json":
+        batch.content.extend(excalibur.read(path, encoding))
+        return "EXCALIBUR study"
+    if suffix == ".rls":
+        batch.has_short_ids = True
+        truths = excalibur.read_true_values(path, encoding)
+        batch.content.extend(Content(true_values=truths.true_values, problems=truths.problems))
+        return "EXCALIBUR true values"
+    if suffix == ".json":
         from protocols.formats import anduryl
 
         batch.content.extend(anduryl.read(path, encoding))
-    elif suffix in (*TEXT_TABLES, *WORKBOOKS):
+        return "ANDURYL project"
+    if suffix in (*TEXT_TABLES, *WORKBOOKS):
         from protocols.formats.spreadsheet import read_spreadsheet
 
         mark = batch.options.decimal_by_file.get(path, batch.options.decimal)
         sheets, study = read_spreadsheet(path, batch.content, encoding, mark, as_text=suffix in TEXT_TABLES)
         batch.sheets += sheets
         batch.public_exports_of.add(study)
-    elif suffix in NETWORK_IMPORTS:
+        return ", ".join(dict.fromkeys(sheet.layout.name for sheet in sheets)) or "cannot be read"
+    if suffix in NETWORK_IMPORTS:
         batch.networks.append(path)
-    else:
-        raise FractileError(f"{path.name} is not a kind of file that Fractile reads: {', '.join(IMPORTS)}.")
+        return "network"
+    raise FractileError(f"{path.name} is not a kind of file that Fractile reads: {', '.join(IMPORTS)}.")
 
 
-def _read_folder(batch: Batch, folder: Path) -> None:
+def _read_folder(batch: Batch, folder: Path) -> str:
     from protocols.formats import elicipy
 
     if is_study(folder):
@@ -96,9 +104,10 @@ def _read_folder(batch: Batch, folder: Path) -> None:
     if elicipy.questionnaire_in(folder):
         mark = batch.options.decimal_by_file.get(folder, batch.options.decimal)
         batch.content.extend(elicipy.read(folder, batch.options.encoding, mark))
-        return
+        return "ELICIPY folder"
     tables = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in (".csv", *WORKBOOKS) and p.name[0] not in ".~"]
     if not tables:
         raise FractileError(f"{folder} is not a study, an ELICIPY folder or a folder of spreadsheets.")
     for path in tables:
         _read(batch, path)
+    return f"folder of {counted(len(tables), 'spreadsheet')}"

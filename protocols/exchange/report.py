@@ -44,10 +44,10 @@ class ImportRefused(FractileError):
         self.problems = report.problems
         parts = []
         if report.problems:
-            parts.append(listed(f"{counted(len(report.problems), 'problem')} to put right:", report.problems))
+            parts.append(_listed(f"{counted(len(report.problems), 'problem')} to put right:", report.problems))
         if report.revisions and not revise:
             count = counted(len(report.revisions), "recorded value")
-            parts.append(listed(f"{count} would change. If that is meant, add --revise:", report.revisions))
+            parts.append(_listed(f"{count} would change. If that is meant, add --revise:", report.revisions))
         alone = len(report.problems) == len(parts) == 1
         super().__init__(report.problems[0] if alone else "Nothing was imported. " + "\n".join(parts))
 
@@ -58,6 +58,9 @@ def tally(counts: Counter[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def listed(heading: str, lines: list[str]) -> str:
-    more = [f"and {len(lines) - _MOST_LISTED:,} more."] if len(lines) > _MOST_LISTED else []
-    return "\n  ".join([heading, *lines[:_MOST_LISTED], *more])
+def shortened(lines: list[str], most: int) -> list[str]:
+    return lines if len(lines) <= most else [*lines[:most], f"And {len(lines) - most:,} more like these."]
+
+
+def _listed(heading: str, lines: list[str]) -> str:
+    return "\n  ".join([heading, *shortened(lines, _MOST_LISTED)])

@@ -8,7 +8,6 @@ from protocols.cooke.questions import case_of
 from protocols.exchange.importing import import_batch
 from protocols.exchange.options import ReadOptions
 from protocols.exchange.reading import read_files
-from protocols.formats.cells import DecimalMark
 from protocols.formats.excalibur import companion
 from protocols.study.facts import Home
 from protocols.study.folder import is_study
@@ -29,7 +28,7 @@ def open_source(
     if path.suffix.lower() == ".rls":
         path = companion(path, ".dtt") or path
     study = Study.in_memory()
-    batch = read_files([path], ReadOptions(encoding, DecimalMark(decimal) if decimal else None))
+    batch = read_files([path], ReadOptions.given(encoding, decimal))
     report = import_batch(study, batch, revise=True)
     if not case_of(study).title:
         study.put("", replace(case_of(study), title=path.resolve().stem.encode(errors="replace").decode()))

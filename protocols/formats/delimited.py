@@ -17,7 +17,7 @@ def delimiter_of(text: str) -> str:
     """What separates the cells, from the start of a file."""
     import clevercsv
 
-    lines = [line for line in text[:_SAMPLE_LENGTH].split("\n") if line.strip()]
+    lines = [line for line in text[:_SAMPLE_LENGTH].replace("\0", "").split("\n") if line.strip()]
     dialect = clevercsv.Sniffer().detect("\n".join(lines[:_SAMPLE_LINES]), delimiters=",;\t|")
     return str(dialect.delimiter if dialect else "") or ","
 

@@ -40,11 +40,12 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 def encoding_of(content: bytes, name: str) -> str:
     """UTF-8, UTF-16 or Windows-1252, whichever the bytes are in."""
-    if content.isascii():  # Most files are, and the library takes longer to load than they do to read.
+    with contextlib.suppress(UnicodeError):  # The library can take valid UTF-8 with a few signs for Windows-1252.
+        content.decode("utf_8")
         return "utf_8"
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10.0).best()
+    match = from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=10.0).best()
     if match is None:
         raise _not_text(name)
     return match.encoding

@@ -59,7 +59,7 @@ def read(folder: Path, encoding: str | None, mark: DecimalMark | None) -> Conten
 def _grid(path: Path, place: str, encoding: str | None, first_heading: str) -> tuple[list[list[str]], int, bool]:
     """The rows, which of them holds the headings, and whether commas separate the cells."""
     text = read_text(path, encoding)
-    delimiter = delimiter_of(text)
+    delimiter = delimiter_of(next((line for line in text.split("\n") if first_heading in line), text))
     grid = read_rows(text, place, delimiter)
     for at, cells in enumerate(grid):
         if first_heading.casefold() in map(str.casefold, cells):

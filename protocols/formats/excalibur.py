@@ -160,7 +160,7 @@ def _join(content: Content, truths: Content, name: str) -> None:
         asked = content.questions[at]
         if row.scale != asked.scale:
             content.warnings.append(
-                f"{row.place}: “{row.id}” is {row.scale} here and {asked.scale} in {name}. It is taken as {asked.scale}."
+                f"{row.place}: “{row.id}” is {row.scale} here, but is taken as {asked.scale}, as in {name}."
             )
         content.questions[at] = asked._replace(wording=asked.wording or row.wording)
     content.true_values = [row for row in truths.true_values if normal_id(row.item) in places]

@@ -43,12 +43,13 @@ DEPENDENCE = Layout("Dependence", ("expert", "item", "given", "probability"), nu
 VOTES = Layout(
     "Votes", ("round", "expert", "cause", "effect", "answer"), ("confidence", "comment"), numeric=("confidence",)
 )
+LAYOUTS = {layout.name: layout for layout in (QUESTIONS, EXPERTS, ANSWERS, TRUE_VALUES, DEPENDENCE, VOTES)}
 # ANDURYL's items need no wording, and their scale must not be lost.
 _UNWORDED = QUESTIONS._replace(required=("item", "scale"), optional=QUESTIONS.headings)
-_LAYOUTS = (VOTES, DEPENDENCE, ANSWERS, QUESTIONS, _UNWORDED, TRUE_VALUES, EXPERTS)
+_MOST_SPECIFIC_FIRST = (VOTES, DEPENDENCE, ANSWERS, QUESTIONS, _UNWORDED, TRUE_VALUES, EXPERTS)
 
 _SPELLINGS = {
-    **{heading.replace(" ", ""): heading for layout in _LAYOUTS for heading in layout.headings},
+    **{heading.replace(" ", ""): heading for layout in _MOST_SPECIFIC_FIRST for heading in layout.headings},
     **{"expertid": "expert", "itemid": "item", "questionid": "item", "units": "unit", "emailaddress": "email"},
     **{"realization": "true value", "realisation": "true value", "lowerbound": "lower", "upperbound": "upper"},
 }
@@ -142,14 +143,26 @@ class NotASheet(FractileError):
         self.near_miss = near_miss
 
 
+def heading_line(text: str) -> str:
+    """The line of a CSV file that holds its headings, or "". Unlike titles and rationales, it has no stray commas."""
+    for line in text.split("\n", 2 * _MOST_TITLE_ROWS)[: 2 * _MOST_TITLE_ROWS]:
+        if len({_heading(part) for part in re.split(r"[,;\t|]", line[:2000])} - {""}) > 1:
+            return line
+    return ""
+
+
+def _heading(text: str) -> str:
+    return _SPELLINGS.get(re.sub(r"[\W_]+", "", text.casefold()), "")
+
+
 def recognise(place: str, grid: Grid, title: str = "") -> Sheet:
     """The sheet whose headings are in one of the first rows. `title` is what the file or the tab is called."""
     nearest: tuple[int, Layout, list[str]] = 0, QUESTIONS, []
     filled = (at for at, cells in enumerate(grid) if any(cell != "" for cell in cells))
     for at, _ in zip(filled, range(_MOST_TITLE_ROWS), strict=False):
-        names = [_SPELLINGS.get(re.sub(r"[\W_]+", "", cell_text(cell).casefold()), "") for cell in grid[at]]
+        names = [_heading(cell_text(cell)) for cell in grid[at]]
         levels = _levels(grid[at])
-        for layout in _LAYOUTS:
+        for layout in _MOST_SPECIFIC_FIRST:
             lacking = [f"“{name}”" for name in layout.required if name not in names]
             lacking += ["one for each quantile, such as “5%”"] if layout.quantiles and not levels else []
             if not lacking:

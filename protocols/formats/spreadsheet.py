@@ -8,7 +8,7 @@ from protocols.formats.cells import DecimalMark, cell_number, decimal_mark, evid
 from protocols.formats.content import Content
 from protocols.formats.delimited import delimiter_of, read_rows
 from protocols.formats.disk import read_text
-from protocols.formats.sheets import Grid, NotASheet, Sheet, recognise
+from protocols.formats.sheets import Grid, NotASheet, Sheet, heading_line, recognise
 from protocols.numbers import exact
 
 
@@ -20,7 +20,7 @@ def read_spreadsheet(
     grids: dict[str, Grid]
     if as_text:
         text = read_text(path, encoding)
-        delimiter = delimiter_of(text)
+        delimiter = delimiter_of(heading_line(text) or text)
         grids = {path.stem: read_rows(text, path.name, delimiter)}
     else:
         from protocols.formats.workbook import read_workbook
@@ -72,8 +72,13 @@ def _require_aligned(sheet: Sheet, content: Content) -> None:
     """A separator inside a number or a text pushes the cells after it under the wrong headings."""
     headings = sheet.grid[sheet.heading_row]
     for row in sheet.rows():
-        if len(row.cells) > len(headings) and any(row.cells[len(headings) :]):
+        spilt = row.text("rationale").isdigit()
+        if len(row.cells) > len(headings) and (spilt or any(row.cells[len(headings) :])):
             content.problems.append(
                 f"{row.place}: it has {len(row.cells)} cells under {len(headings)} headings. "
                 "Put any cell that holds the separator between quotation marks."
+            )
+        elif spilt:
+            content.warnings.append(
+                f"{row.place}: the rationale is a bare number. Check that no cell was split in two."
             )

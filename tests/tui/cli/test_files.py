@@ -1,0 +1,44 @@
+import json
+
+from typer.testing import CliRunner
+
+from protocols.exchange.source import open_source
+from tests.files_support import ANSWERS, everything, numbers, sample_files, save
+from tui.cli.main import cli
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, [*map(str, arguments)])
+
+
+def test_import_makes_a_study_and_export_writes_it(tmp_path):
+    study, book = tmp_path / "study", tmp_path / "out.xlsx"
+    assert "Added 3 experts, 3 questions" in run("import", study, *sample_files(tmp_path)).stdout
+    assert run("export", study, book, "--audience", "reviewer").exit_code == 0
+    assert everything(open_source(book)) == everything(open_source(study))
+    refused = run("export", study, book)
+    assert (refused.exit_code, refused.stdout, "--force" in refused.stderr) == (1, "", True)
+    assert json.loads(run("export", study, book, "--force", "--json").stdout)["files"] == [str(book)]
+    assert json.loads(run("import", study, book, "--json").stdout)["added"] == {}
+
+
+def test_a_revision_and_an_unclear_mark_need_their_options(tmp_path):
+    study = tmp_path / "study"
+    run("import", study, save(tmp_path, "a.csv", ANSWERS))
+    changed = save(tmp_path, "b.csv", "expert;item;5%;50%;95%\nB;flow;900;1.600;3000")
+    assert "--decimal" in run("import", study, changed).stderr
+    assert "--revise" in run("import", study, changed, "--decimal", "comma").stderr
+    assert "Revised 1 recorded value" in run("import", study, changed, "--decimal", "comma", "--revise").stdout
+    assert numbers(open_source(study))[0]["B", "flow"] == (900, 1600, 3000)
+
+
+def test_a_wrong_call_and_a_wrong_file_have_their_own_statuses(tmp_path):
+    source = save(tmp_path, "a.csv", ANSWERS)
+    assert run("export", source, tmp_path / "out.csv", "--audience", "press").exit_code == 2
+    assert "must end in the format" in run("export", source, tmp_path / "out.pdf").stderr
+    assert run("import", tmp_path, source).exit_code == 1
+
+
+def test_the_template_is_a_workbook_to_import(tmp_path):
+    assert run("template", tmp_path / "blank.xlsx").exit_code == 0
+    assert "Nothing new" in run("import", tmp_path / "study", tmp_path / "blank.xlsx").stdout

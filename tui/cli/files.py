@@ -1,0 +1,79 @@
+"""Commands that bring files into a study and write it out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from protocols.audience import Audience
+from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, Source, StudyFolder, Weights
+from tui.cli.output import say, say_json, say_warnings
+
+commands = typer.Typer()
+_MOST_REMARKS = 50
+
+
+@commands.command("import")
+def import_(
+    folder: StudyFolder,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files, or an ELICIPY folder, in any order.")],
+    revise: Annotated[bool, typer.Option("--revise", help="Let the files change recorded values.")] = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add files to a study, creating it if need be. All or nothing."""
+    from protocols.exchange.importing import import_files
+    from protocols.exchange.options import ReadOptions
+    from protocols.exchange.report import shortened
+
+    report = import_files(folder, files, ReadOptions.given(encoding, decimal), revise=revise)
+    if as_json:
+        counts = {"added": dict(+report.added), "unchanged": dict(+report.unchanged)}
+        say_json({**counts, "revised": report.revisions}, report.remarks())
+        return
+    say(report.summary())
+    for revision in shortened(report.revisions, _MOST_REMARKS):
+        say(f"  {revision}")
+    for remarks in (report.warnings, report.unscorable, report.corrected_since):
+        say_warnings(shortened(remarks, _MOST_REMARKS))
+
+
+@commands.command()
+def export(
+    source: Source,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its extension names the format.")],
+    audience: ForAudience = Audience.PUBLIC,
+    weights: Weights = None,
+    expert: Annotated[
+        str | None, typer.Option("--expert", metavar="ID", help="For a network: one expert's tables.")
+    ] = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the answers (.xlsx .csv .dtt .json) or the network (.toml .xdsl .net .dne .bif .xmlbif .dot)."""
+    from protocols.exchange import exporting
+    from protocols.exchange.options import ExportOptions
+    from protocols.exchange.source import open_source
+
+    warnings: list[str] = []
+    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    written = exporting.export(study, out, ExportOptions(audience, force, weights, expert))
+    if as_json:
+        say_json({"files": [*map(str, written.files)]}, warnings + written.warnings)
+    else:
+        say(f"Wrote {' and '.join(map(str, written.files))}.")
+        say_warnings(warnings + written.warnings)
+
+
+@commands.command()
+def template(
+    out: Annotated[Path, typer.Argument(metavar="OUT.xlsx", help="The workbook to write.")], force: Force = False
+) -> None:
+    """Write a blank workbook to fill in and import."""
+    from protocols.exchange.exporting import write_blank_workbook
+
+    write_blank_workbook(out, force=force)
+    say(f"Wrote {out}.")
