@@ -43,6 +43,7 @@ class TrainingSize:
 @dataclass(frozen=True)
 class CrossValidation:
     rule: Rule
+    seed: int  # of the random draws
     sizes: list[TrainingSize]
 
     @property
@@ -86,7 +87,7 @@ def cross_validate(
             done += len(scored)
         means = sums / (used or np.nan)
         sizes.append(TrainingSize(training, used, count < comb(seeds, training), *means.tolist()))
-    return CrossValidation(rule, sizes)
+    return CrossValidation(rule, seed, sizes)
 
 
 def _splits(seeds: int, training: int, count: int, step: int, generator: np.random.Generator) -> Iterator[Bools]:

@@ -9,7 +9,7 @@ from typing import Literal
 FEWEST_SEEDS = 5
 """With fewer, even every true value on one side of the median is not rare enough to mean anything."""
 
-CLEAR, SUGGESTIVE = 0.05, 0.15
+CLEAR, SUGGESTIVE = 0.05, 0.10
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 from engine.classical.robustness import Loss
 from engine.classical.scoring import DecisionMaker
 from protocols.analysis.analysis import Analysis
-from protocols.analysis.notes import notes
 from protocols.analysis.trust import Losses, disagreements, discrepancy_verdict, robustness_verdict
 from protocols.analysis.validation import Validation, cross_validation_verdict, random_expert_verdict
 from protocols.analysis.verdict import habit, verdict
@@ -37,7 +36,6 @@ def scores_json(analysis: Analysis) -> Json:
         "chosen": analysis.chosen_name,
         "effective_seeds": scores.effective_seeds,
         "verdict": verdict(analysis),
-        "warnings": notes(analysis),
     }
 
 
@@ -65,7 +63,6 @@ def discrepancy_json(analysis: Analysis) -> Json:
             for each in disagreements(analysis)
         ],
         "verdict": [discrepancy_verdict(analysis)],
-        "warnings": notes(analysis),
     }
 
 
@@ -78,7 +75,6 @@ def robustness_json(found: Losses) -> Json:
         "mean_discrepancy": found.yardstick,
         "robust": found.robust,
         "verdict": robustness_verdict(found),
-        "warnings": notes(found.analysis),
     }
 
 
@@ -104,7 +100,7 @@ def _movement(found: Losses, item: int) -> Json:
     }
 
 
-def validation_json(analysis: Analysis, found: Validation) -> Json:
+def validation_json(found: Validation) -> Json:
     cross, test = found.cross, found.random_experts
     return {
         "sizes": [{**vars(size), "ratio": size.ratio} for size in cross.sizes],
@@ -112,12 +108,11 @@ def validation_json(analysis: Analysis, found: Validation) -> Json:
         "overall_ratio": cross.overall_ratio,
         "weights": cross.rule.weights,
         "alpha": cross.rule.alpha,
-        "seed": found.seed,
+        "seed": cross.seed,
         "random_expert_p": test.headline.p,
         "random_expert_statistics": [
             {"score": each.score, "summary": each.summary, "observed": each.observed, "p": each.p}
             for each in test.statistics
         ],
         "verdict": [*cross_validation_verdict(cross), *random_expert_verdict(test)],
-        "warnings": notes(analysis),
     }

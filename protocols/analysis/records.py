@@ -21,6 +21,11 @@ class Settings(Fact, frozen=True, kw_only=True):
     power: float = 1.0
     include_unfinished: bool = False
 
+    @property
+    def earned(self) -> Literal["global", "item"]:
+        """The performance weights to examine: item weights if they are in use, and otherwise global weights."""
+        return "item" if self.weights == "item" else "global"
+
 
 class UserWeight(Fact, frozen=True, kw_only=True):
     """Under the expert's key."""

@@ -10,6 +10,8 @@ from engine.progress import Progress, unwatched
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import Label, listed, score
 
+LOSSES: tuple[Loss, ...] = ("experts", "seeds")
+
 
 @dataclass(frozen=True)
 class Disagreement:
@@ -21,9 +23,11 @@ class Disagreement:
     distance: float
 
 
-def disagreements(analysis: Analysis, count: int = 20) -> list[Disagreement]:
+def disagreements(analysis: Analysis, count: int = 20, of_expert: int | None = None) -> list[Disagreement]:
     """The largest first."""
     distances = analysis.discrepancy.by_item
+    if of_expert is not None:
+        distances = np.where(np.arange(len(analysis.experts)) == of_expert, distances, np.nan)
     largest = np.argsort(-distances, axis=None, kind="stable")[:count]
     places = (divmod(int(place), len(analysis.experts)) for place in largest)
     return [
@@ -97,7 +101,7 @@ def robustness_verdict(found: Losses, label: Label | None = None) -> list[str]:
     """Whether a loss moves the result less than the experts differ among themselves, and which loss matters most."""
     if found.robust is None:
         return ["With one expert the result is that expert's view, and there is nothing to measure a loss against."]
-    kinds: list[Loss] = ["experts", "seeds"] if found.seeds.left_out else ["experts"]
+    kinds = [loss for loss in LOSSES if found.of(loss).left_out]
     worst = {loss: found.worst_first(loss)[0] for loss in kinds}
     moves = {loss: float(found.of(loss).to_original[row]) for loss, row in worst.items()}
     names = {loss: listed(found.names(loss, row, label)) for loss, row in worst.items()}

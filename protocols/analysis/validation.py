@@ -20,20 +20,22 @@ _SIGNIFICANT = 0.05
 class Validation:
     cross: CrossValidation
     random_experts: RandomExpertTest
-    seed: int
+
+
+def cross_validated(
+    analysis: Analysis, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
+) -> CrossValidation:
+    if (analysis.scores.seeds_answered > 0).sum() < 2 or len(analysis.panel.seeds) < 2:
+        raise FractileError("Validation needs at least 2 seed questions with true values, and 2 experts who answered.")
+    rule = Rule(analysis.settings.earned, analysis.settings.alpha)
+    return cross_validate(analysis.scores, rule, every_split, seed, progress)
 
 
 def validate(
     analysis: Analysis, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
 ) -> Validation:
-    """Item weights are tested if they are in use, and otherwise global weights, with the cut-off of the settings."""
-    if (analysis.scores.seeds_answered > 0).sum() < 2 or len(analysis.panel.seeds) < 2:
-        raise FractileError("Validation needs at least 2 seed questions with true values, and 2 experts who answered.")
-    if seed < 0:
-        raise FractileError("The random seed is a whole number that is not negative.")
-    rule = Rule("item" if analysis.settings.weights == "item" else "global", analysis.settings.alpha)
-    cross = cross_validate(analysis.scores, rule, every_split, seed, progress)
-    return Validation(cross, random_expert_test(analysis.scores, seed, lambda *_: progress(1, 1)), seed)
+    cross = cross_validated(analysis, every_split, seed, progress)
+    return Validation(cross, random_expert_test(analysis.scores, seed, lambda *_: progress(1, 1)))
 
 
 def cross_validation_verdict(cross: CrossValidation) -> list[str]:
@@ -53,11 +55,11 @@ def cross_validation_verdict(cross: CrossValidation) -> list[str]:
     ]
 
 
-def cross_validation_method(found: Validation) -> str:
-    cross, rule = found.cross, found.cross.rule
+def cross_validation_method(cross: CrossValidation) -> str:
+    rule = cross.rule
     weights = maker_name(rule.weights + "_opt" * (rule.alpha is None), rule.alpha)
     splits = counted(sum(size.splits for size in cross.sizes), "split")
-    drawn = f", sampled with random seed {found.seed}" if any(size.sampled for size in cross.sizes) else ""
+    drawn = f", sampled with random seed {cross.seed}" if any(size.sampled for size in cross.sizes) else ""
     return f"Tested: {weights}{' with no cut-off' * (rule.alpha == 0)}, on {splits}{drawn}."
 
 

@@ -70,13 +70,30 @@ def panel_verdict(analysis: Analysis, label: Label | None = None) -> str:
 
 
 def cut_off_verdict(analysis: Analysis) -> str:
-    kind = "item" if analysis.settings.weights == "item" else "global"
+    kind = analysis.settings.earned
     best = analysis.makers[f"{kind}_opt"]
     kept = int(best.item_weights.any(axis=0).sum())
     return (
         f"With {kind} weights the best cut-off is {score(best.alpha)}, which keeps {kept} of "
         f"{counted(len(analysis.experts), 'expert')} and gives a combined score of {score(best.combined)}."
     )
+
+
+def diagnosis_verdict(analysis: Analysis) -> str:
+    """The habits of the panel as a whole."""
+    found = [each for each in map(analysis.diagnosis, range(len(analysis.experts))) if each and not each.too_few]
+    if not found:
+        return f"There are too few seeds to say anything of the experts' habits. That takes at least {FEWEST_SEEDS}."
+    habits = {
+        "too narrow": sum(each.confidence == "overconfident" for each in found),
+        "too wide": sum(each.confidence == "underconfident" for each in found),
+        "too high": sum(each.bias == "overestimates" for each in found),
+        "too low": sum(each.bias == "underestimates" for each in found),
+    }
+    if not any(habits.values()):
+        return "No expert shows a clear sign of overconfidence, or of running high or low."
+    parts = (f"{fault} for {count}" for fault, count in habits.items() if count)
+    return f"Of {counted(len(found), 'expert')}, the intervals look {listed(parts)}."
 
 
 def habit(diagnosis: Diagnosis | None) -> str:
@@ -87,7 +104,7 @@ def habit(diagnosis: Diagnosis | None) -> str:
         return "too few seeds"
     bias = {"overestimates": "runs high", "underestimates": "runs low", None: None}[diagnosis.bias]
     found = ((diagnosis.confidence, diagnosis.outside), (bias, diagnosis.above))
-    return ", ".join(word + "?" * (not tally.clear) for word, tally in found if word and tally) or "no sign of bias"
+    return ", ".join(word + "?" * (not tally.clear) for word, tally in found if word and tally) or "no clear fault"
 
 
 def diagnosis_sentences(diagnosis: Diagnosis | None) -> list[str]:
@@ -105,7 +122,7 @@ def diagnosis_sentences(diagnosis: Diagnosis | None) -> list[str]:
         finding = {
             "overconfident": "Overconfident: the intervals were too narrow",
             "underconfident": "Underconfident: the intervals were wider than they needed to be",
-            None: "No sign of overconfidence",
+            None: "No clear sign of overconfidence",
         }[diagnosis.confidence]
         lines.append(_finding(finding, outside, f"outside the {low} to {high} interval"))
         if outside.count == 0 and diagnosis.confidence is None:
@@ -114,7 +131,7 @@ def diagnosis_sentences(diagnosis: Diagnosis | None) -> list[str]:
     finding = {
         "overestimates": "Tends to overestimate: the answers ran high",
         "underestimates": "Tends to underestimate: the answers ran low",
-        None: "No sign of running high or low",
+        None: "No clear sign of running high or low",
     }[diagnosis.bias]
     return [*lines, _finding(finding, diagnosis.above, f"above the {middle}")]
 

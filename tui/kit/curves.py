@@ -14,11 +14,12 @@ from textual.widget import Widget
 from textual.widgets import Static
 from textual_plot import HiResMode, NumericAxisFormatter, PlotWidget
 
-from protocols.numbers import distinct
+from protocols.numbers import digits_needed, rounded
 
 _MARKERS = "●◆■▲○◇"
 _COLOURS = ("curves--first", "curves--second", "curves--third", "curves--fourth")
-_CELLS_PER_TICK = 11
+_CELLS_PER_TICK = 9
+_MARGIN = 7
 
 
 @dataclass(frozen=True)
@@ -35,33 +36,48 @@ class Curve:
 
 
 class _Axis(NumericAxisFormatter):  # type: ignore[misc]
-    """Round ticks with short labels. On a logarithmic axis the coordinates are powers of ten."""
+    """Round ticks whose labels do not touch. On a logarithmic axis the coordinates are powers of ten."""
 
-    def __init__(self, plot: Widget, *, log: bool, across: bool) -> None:
-        self._plot, self._log, self._across = plot, log, across
+    def __init__(self, plot: Widget, *, across: bool, log: bool = False, names: Sequence[str] = ()) -> None:
+        self._plot, self._across, self._log, self._names = plot, across, log, names
 
-    def get_ticks(self, min_: float, max_: float, max_ticks: int = 8) -> list[float]:
-        size = self._plot.size
-        room = max(2, min(10, size.width // _CELLS_PER_TICK) if self._across else min(6, size.height // 3))
-        if self._log and max_ - min_ >= 1:
-            powers = range(math.floor(min_), math.ceil(max_) + 1)
+    def get_ticks_and_labels(self, min_: float, max_: float, max_ticks: int = 8) -> tuple[list[float], list[str]]:
+        cells = max(self._plot.size.width - _MARGIN - 2, 1)
+        room = max(2, min(10, cells // _CELLS_PER_TICK) if self._across else min(6, self._plot.size.height // 2))
+        if self._names:
+            labelled = {float(place): name for place, name in enumerate(self._names)}
+        else:
+            values = self._round_values(min_, max_, room)
+            places = [min(max(math.log10(value) if self._log else value, min_), max_) for value in values]
+            labelled = dict(zip(places, _short(values), strict=True))
+        taken = -math.inf
+        for place, label in list(labelled.items()) if self._across else ():
+            start = (place - min_) / (max_ - min_) * cells - len(label) / (1 if place == max_ else 2)
+            if start < taken + 2 or start + len(label) > cells + 1:
+                del labelled[place]
+            else:
+                taken = start + len(label)
+        return list(labelled), list(labelled.values())
+
+    def _round_values(self, low: float, high: float, room: int) -> list[float]:
+        if self._log and high - low >= 1:
+            powers = range(math.floor(low), math.ceil(high) + 1)
             for steps in ((1, 2, 5), (1, 3), (1,)):
-                ticks = [tick for n in powers for step in steps if min_ <= (tick := n + math.log10(step)) <= max_]
-                if len(ticks) <= room:
+                values = [step * 10.0**n for n in powers for step in steps if low <= n + math.log10(step) <= high]
+                if len(values) <= room:
                     break
-            return ticks[:: -math.ceil(len(ticks) / room)][::-1]
-        low, high = (10**min_, 10**max_) if self._log else (min_, max_)
+            return values[:: math.ceil(len(values) / room)]
+        low, high = (10**low, 10**high) if self._log else (low, high)
         unit = 10.0 ** math.floor(math.log10((high - low) / room))
-        step = next(unit * n for n in (1, 2, 2.5, 5, 10) if (high - low) / (unit * n) <= room)
-        ticks = [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-        return [min(max(math.log10(tick) if self._log else tick, min_), max_) for tick in ticks]
+        step = next(unit * n for n in (1, 2, 5, 10, 20) if (high - low) / (unit * n) <= room)
+        return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
-    def get_labels_for_ticks(self, ticks: Sequence[float]) -> list[str]:
-        values = [10**tick if self._log else tick for tick in ticks]
-        labels = zip(distinct(values, 6), values, strict=True)
-        short = [f"{value:.6g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-") for value in values]
-        unique = len(set(short)) == len(short)
-        return [brief if unique and len(full) > 6 else full for (full, _), brief in zip(labels, short, strict=True)]
+
+def _short(values: Sequence[float]) -> list[str]:
+    digits = digits_needed(values, 6)
+    plain = [rounded(value, digits) for value in values]
+    powers = [np.format_float_scientific(float(text), trim="-", exp_digits=1).replace("+", "") for text in plain]
+    return [power if len(text) > max(6, len(power)) else text for text, power in zip(plain, powers, strict=True)]
 
 
 class CurvePlot(Widget):
@@ -75,10 +91,10 @@ class CurvePlot(Widget):
         & > Static { height: auto; max-height: 2; padding-left: 7; }
         PlotWidget > .plot--axis { color: $foreground 35%; }
         PlotWidget > .plot--tick { color: $foreground 70%; text-style: none; }
-        & > .curves--first { color: $text-primary; }
-        & > .curves--second { color: $text-warning; }
-        & > .curves--third { color: $text-success; }
-        & > .curves--fourth { color: $text-error; }
+        & > .curves--first { color: $accent; }
+        & > .curves--second { color: $warning; }
+        & > .curves--third { color: $success; }
+        & > .curves--fourth { color: $secondary; }
         & > .curves--faint { color: $foreground 30%; }
         & > .curves--mark { color: $foreground; }
     }
@@ -89,7 +105,11 @@ class CurvePlot(Widget):
     def compose(self) -> ComposeResult:
         plot = PlotWidget(allow_pan_and_zoom=False)
         plot.can_focus = False
-        for margin, cells in ((PlotWidget.margin_top, 0), (PlotWidget.margin_bottom, 1), (PlotWidget.margin_left, 7)):
+        for margin, cells in (
+            (PlotWidget.margin_top, 0),
+            (PlotWidget.margin_bottom, 1),
+            (PlotWidget.margin_left, _MARGIN),
+        ):
             plot.set_reactive(margin, cells)
         yield plot
         yield Static()  # The library's own legend reads labels as markup, and covers the curves.
@@ -106,10 +126,14 @@ class CurvePlot(Widget):
         x_range: tuple[float, float] | None = None,
         y_range: tuple[float, float] | None = None,
         marks: Sequence[tuple[str, float]] = (),
+        x_names: Sequence[str] = (),
     ) -> None:
-        """`marks` are labelled vertical lines. Values are in their own unit, also on a logarithmic axis."""
+        """Values are in their own unit, also on a logarithmic axis.
+
+        `marks` are labelled vertical lines. `x_names` label the places 0, 1, 2... instead of numbers.
+        """
         self._curves, self._marks, self._x_label, self._log = curves, marks, x_label, log_x
-        self._x_range, self._y_range = x_range, y_range
+        self._x_range, self._y_range, self._names = x_range, y_range, x_names
         self._draw()
 
     def _place(self, values: ArrayLike) -> NDArray[np.float64]:
@@ -132,10 +156,12 @@ class CurvePlot(Widget):
             self._place(self._x_range) if self._x_range else np.concatenate([marks, *(x for x, _ in points)])
         )
         bottom, top = _span(np.array(self._y_range) if self._y_range else np.concatenate([y for _, y in points]))
+        if any(curve.dots for curve in self._curves):  # The frame would hide a dot on the very edge.
+            left, right = left - (right - left) / 25, right + (right - left) / 25
         plot.set_xlimits(left, right)
         plot.set_ylimits(bottom, top)
-        plot.set_x_formatter(_Axis(plot, log=self._log, across=True))
-        plot.set_y_formatter(_Axis(plot, log=False, across=False))
+        plot.set_x_formatter(_Axis(plot, across=True, log=self._log, names=self._names))
+        plot.set_y_formatter(_Axis(plot, across=False))
 
         faint = self._colour("curves--faint")
         for curve, (x, y) in zip(self._curves, points, strict=True):
@@ -158,7 +184,7 @@ class CurvePlot(Widget):
                 plot.add_v_line(at, line_style=self._colour("curves--mark"))
                 key.append(Text(f"│ {label}"))
         if self._x_label:
-            key.append(Text(f"→ {self._x_label}", "italic"))
+            key.append(Text(f"across: {self._x_label}", "italic"))
         self.query_one(Static).update(Text("   ").join(key))
 
 

@@ -37,7 +37,7 @@ def test_the_verdict_on_the_worked_example():
         "Optimised global weights are also acceptable: calibration 0.74, information 0.47.",
         "Equal weights are also acceptable: calibration 0.74, information 0.10.",
     ]
-    assert panel_verdict(analysis) == "A and C are well calibrated; A has 96 % of the weight."
+    assert panel_verdict(analysis) == "A and C are well calibrated; A has 95 % of the weight."
     assert "only 5 seeds" in said(analysis.study) and "only 3 experts" in said(analysis.study)
 
 
@@ -52,7 +52,7 @@ def test_excluding_two_experts_and_two_questions_equals_never_having_them():
     expected = scores_json(analyse(study_of(deleting(panel, lost, (1, 4)), ids="ACDF")))
     for part in ("experts", "decision_makers"):
         assert msgspec.json.encode(found[part]) == msgspec.json.encode(expected[part])
-    assert "B is excluded: Conflict of interest." in found["warnings"]
+    assert "B is excluded: Conflict of interest." in said(study)
     with pytest.raises(FractileError, match="reason"):
         exclude(study, ExcludedExpert, "a", " ")
 

@@ -1,0 +1,138 @@
+"""Commands that score a study and say how far the result can be trusted."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
+
+if TYPE_CHECKING:
+    from protocols.analysis.analysis import Analysis
+    from protocols.analysis.printouts import Printout
+
+commands = typer.Typer()
+
+
+def _analyse(
+    source: Source, encoding: Encoding, decimal: DecimalMark, **overrides: object
+) -> tuple["Analysis", list[str]]:
+    """The analysis and its warnings."""
+    from protocols.analysis.analysis import analyse
+    from protocols.analysis.choices import settings_of
+    from protocols.analysis.notes import notes
+    from protocols.exchange.source import open_source
+
+    warnings: list[str] = []
+    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    analysis = analyse(study, settings_of(study, **overrides))
+    return analysis, warnings + notes(analysis)
+
+
+def _print(parts: "Printout", warnings: list[str]) -> None:
+    for part in parts:
+        if isinstance(part, str):
+            say(part)
+        else:
+            say_table(*part)
+        say()
+    say_warnings(warnings)
+
+
+@commands.command()
+def score(
+    source: Source,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score the experts and the decision makers, and pool the answers."""
+    from protocols.analysis import printouts
+    from protocols.analysis.as_json import scores_json
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    if as_json:
+        say_json(scores_json(analysis), warnings)
+    else:
+        _print(printouts.scores(analysis), warnings)
+
+
+@commands.command()
+def discrepancy(
+    source: Source,
+    overshoot: Overshoot = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare each expert with the equal-weight pool."""
+    from protocols.analysis import printouts
+    from protocols.analysis.as_json import discrepancy_json
+
+    analysis, warnings = _analyse(source, encoding, decimal, weights="equal", alpha=0.0, overshoot=overshoot)
+    if as_json:
+        say_json(discrepancy_json(analysis), warnings)
+    else:
+        _print(printouts.discrepancy(analysis), warnings)
+
+
+@commands.command()
+def robustness(
+    source: Source,
+    leave_out: Annotated[int, typer.Option("--leave-out", metavar="K", min=1, help="The most to leave out.")] = 1,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Leave out seeds, and then experts, and see how far the result moves."""
+    from protocols.analysis import printouts
+    from protocols.analysis.as_json import robustness_json
+    from protocols.analysis.trust import losses
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    with progress_bar("Leaving out") as progress:
+        found = losses(analysis, leave_out, progress)
+    if as_json:
+        say_json(robustness_json(found), warnings)
+    else:
+        _print(printouts.robustness(found), warnings)
+
+
+@commands.command()
+def validate(
+    source: Source,
+    every_split: Annotated[bool, typer.Option("--all", help="Take every split, even beyond 16 seeds.")] = False,
+    seed: RandomSeed = 0,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Cross-validate performance weights against equal weights, and run the random-expert test."""
+    from protocols.analysis import printouts, validation
+    from protocols.analysis.as_json import validation_json
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    with progress_bar("Cross-validating") as progress:
+        found = validation.validate(analysis, every_split, seed, progress)
+    if as_json:
+        say_json(validation_json(found), warnings)
+    else:
+        _print(printouts.validation(found), warnings)

@@ -1,0 +1,1 @@
+"""Who is calibrated, and what the pooled answers are."""

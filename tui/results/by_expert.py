@@ -1,0 +1,99 @@
+"""One expert's intervals on every question, with their reasons."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from protocols.analysis import tables
+from protocols.analysis.verdict import habit
+from protocols.cooke.answers import rationale_of
+from protocols.numbers import exact
+from tui.kit.dialogs import choose
+from tui.kit.flow import flow
+from tui.kit.listing import Cells, Column, Listing
+from tui.kit.look import ACCENT, BAD, MUTED, WARNING
+from tui.kit.plots import Axis, whisker
+from tui.kit.text import Pane, Prose, labelled
+from tui.results.by_question import ByQuestion, expert_interval
+from tui.results.view import View, conclusion, figures, scale_of
+
+
+class ByExpert(View):
+    NAME = "Experts"
+    HELP = "results#by-expert"
+    BINDINGS = [
+        Binding("right", "step(1)", "Expert", key_display="←→", priority=True, tooltip="Show the next expert"),
+        Binding("left", "step(-1)", show=False, priority=True),
+        Binding("g", "go_to", "Go to"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield Prose(classes="verdict")
+        yield Listing()
+        yield Pane()
+
+    def subject(self) -> object:
+        return self.analysis, self.expert
+
+    def present(self) -> None:
+        analysis, expert, listing = self.analysis, self.expert, self.query_one(Listing)
+        calibration, information, _ = tables.expert_scores(analysis, expert)
+        name, weight = analysis.expert_id(analysis.experts[expert]), tables.expert_weights(analysis)[expert]
+        lines = [
+            f"{name}: calibration {calibration}, information {information}, weight {weight}.",
+            self._misses(),
+        ]
+        self.query_one(Prose).show(conclusion(lines))
+        levels, room = tables.all_levels(analysis), self.screen.size.width
+        levels = levels if room >= 120 else sorted({levels[0], levels[len(levels) // 2], levels[-1]})
+        columns = figures(*tables.level_headings(levels), "True")
+        listing.set_columns(Column("Question", flex=True), Column("Within the panel's span"), *columns, Column())
+        listing.show({item: self._row(item, levels, room * 3 // 10) for item in range(len(analysis.items))})
+
+    def _misses(self) -> str:
+        counts = self.analysis.scores.counts[self.expert]
+        if not counts.sum():
+            return ""
+        where = f"Of {counts.sum()} true values, {counts[0]} fell below the interval and {counts[-1]} above"
+        return f"{where} ({habit(self.analysis.diagnosis(self.expert))})."
+
+    def _row(self, item: int, levels: list[float], width: int) -> Cells:
+        analysis, question, truth = self.analysis, self.analysis.questions[item], self.analysis.true_value(item)
+        interval = expert_interval(analysis, self.expert, item)
+        axis = Axis.spanning([truth, *analysis.panel.values[item].ravel().tolist()], question.scale == "log")
+        picture = Text(whisker(interval.values, axis, width, truth), interval.style or ACCENT)
+        picture.highlight_regex("[┊╪]", WARNING)
+        if not interval.values:
+            picture = Text(interval.note or "no answer", MUTED)
+            picture.truncate(width, overflow="ellipsis")
+        given = dict(zip(question.levels, interval.values, strict=False))
+        numbers = ["" if (value := given.get(level)) is None else exact(value) for level in levels]
+        miss = ""
+        if truth is not None and analysis.scores.answered[item, self.expert]:
+            own = analysis.panel.values[item, self.expert, : len(question.levels)]
+            miss = "below" if truth <= own[0] else "above" if truth > own[-1] else ""
+        return question.id, picture, *numbers, Text("" if truth is None else exact(truth), WARNING), Text(miss, BAD)
+
+    def on_resize(self) -> None:
+        if hasattr(self, "analysis"):
+            self.present()
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        analysis, item = self.analysis, event.listing.cursor
+        question, key = analysis.questions[item], analysis.items[item]
+        asked = question.wording + (f" ({scale})" if (scale := scale_of(question)) else "")
+        reason = rationale_of(analysis.study, analysis.experts[self.expert], key)
+        self.query_one(Pane).show(labelled([(question.id, asked.strip()), ("Rationale", reason or "(none)")]))
+
+    def on_listing_selected(self, event: Listing.Selected) -> None:
+        self.place.question = self.analysis.items[event.key]
+        self.post_message(self.Wanted(ByQuestion.NAME))
+
+    def action_step(self, by: int) -> None:
+        self.place.expert = self.analysis.experts[(self.expert + by) % len(self.analysis.experts)]
+        self.show(self.analysis)
+
+    @flow
+    async def action_go_to(self) -> None:
+        options = dict(enumerate(map(self.analysis.expert_id, self.analysis.experts)))
+        self.action_step(await choose(self, "Go to an expert", options, at=self.expert) - self.expert)

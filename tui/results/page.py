@@ -1,0 +1,165 @@
+"""The frame that the results and the checks on them share: numbered views, and settings that act at once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+from weakref import WeakKeyDictionary
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from engine.errors import FractileError
+from protocols.analysis.analysis import Analysis, NothingToScore, analyse
+from protocols.analysis.choices import describe, settings_of
+from protocols.analysis.wording import sentence
+from protocols.cooke.faq import OWNER_FAQ
+from protocols.study.study import Study
+from tui.kit.dialogs import choose, tell
+from tui.kit.flow import flow
+from tui.kit.look import ACCENT, MUTED
+from tui.kit.page import Page
+from tui.kit.text import Picture, Prose
+from tui.results import choosing
+from tui.results.view import Place, View
+
+_CHANGES = ("next_weights", "settings", "exclude", "user_weights", "freeze")
+_scratch: WeakKeyDictionary[Study, Study] = WeakKeyDictionary()
+
+
+def view_keys(views: Sequence[type[View]]) -> list[BindingType]:
+    return [Binding(str(at + 1), f"view({at})", f"Show: {view.NAME}", show=False) for at, view in enumerate(views)]
+
+
+class AnalysisPage(Page):
+    VIEWS: ClassVar[Sequence[type[View]]]
+    CSS_PATH = Path(__file__).with_name("analysis.tcss")
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
+    BINDINGS = [
+        Binding("w", "next_weights", "Weights", tooltip="Switch to the next kind of weights"),
+        Binding("s", "settings", "Settings", tooltip="Weights, cut-off, overshoot and power"),
+        Binding("m", "more", "More", tooltip="Exclude, give weights, freeze, or answer the problem owner"),
+        Binding("x", "exclude", "Exclude an expert or a question", show=False),
+        Binding("u", "user_weights", "Give your own weights", show=False),
+        Binding("f", "freeze", "Freeze this analysis", show=False),
+        Binding("o", "owner", "The problem owner says…", show=False),
+    ]
+
+    def __init__(self, frozen: Study | None = None) -> None:
+        """`frozen` is an earlier state of the study to look at, in which nothing can be changed."""
+        super().__init__()
+        self._frozen = frozen
+        self._place = Place()
+        self._views: dict[int, View] = {}
+        self._current = 0
+        self._analysis: Analysis | None = None
+        self._tabs = Picture(self._draw_tabs, id="tabs")
+        self._obstacle = Prose()
+
+    @property
+    def working(self) -> Study:
+        """Where choices are kept: the study itself or, if that is read-only, a copy that is never saved."""
+        if self._frozen or self.study.writable:
+            return self._frozen or self.study
+        if self.study not in _scratch:
+            _scratch[self.study] = self.study.copy()
+        return _scratch[self.study]
+
+    def body(self) -> ComposeResult:
+        yield self._tabs
+        yield self._obstacle
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        self.call_next(self._update)  # The copy of a read-only study changes without the study.
+
+    async def _update(self) -> None:
+        if not self.is_current:
+            return
+        try:
+            self._analysis = analyse(self.working)
+            self._obstacle.show("")
+        except FractileError as error:
+            self._analysis = None
+            self._obstacle.set_class(not isinstance(error, NothingToScore), "problem").show(str(error))
+        kept = "" if self.working is self.study or self._frozen else " Changes here are not saved."
+        self.hint(f"{sentence(describe(settings_of(self.working)))}.{kept}" if self._analysis else "")
+        if self._analysis and self._current not in self._views:
+            self._views[self._current] = self.VIEWS[self._current](self._place)
+            await self.query_one("#body").mount(self._views[self._current])
+        for at, view in self._views.items():
+            view.display = self._analysis is not None and at == self._current
+        if self._analysis:
+            view = self._views[self._current]
+            view.show(self._analysis)
+            if self.focused not in (chain := self.focus_chain):
+                self.set_focus(chain[0] if chain else None)
+        self._tabs.refresh()
+        self.refresh_bindings()
+
+    def tab_name(self, view: type[View], analysis: Analysis | None) -> str:
+        return view.NAME
+
+    def _draw_tabs(self, width: int) -> Text:
+        names, rule = Text(), Text()
+        for at, view in enumerate(self.VIEWS):
+            current = at == self._current
+            tab = Text.assemble((f"{at + 1} ", ACCENT), self.tab_name(view, self._analysis))
+            tab.stylize(Style(bold=current, meta={"view": at}))
+            gap = 2 if width < 110 else 4
+            names.append_text(tab).append(" " * gap)
+            rule.append(("━" if current else "─") * len(tab), ACCENT if current else MUTED).append("─" * gap, MUTED)
+        return Text("\n").join([names, rule.append("─" * (width - len(rule)), MUTED)])
+
+    async def on_click(self, event: events.Click) -> None:
+        if "view" in event.style.meta:
+            await self.action_view(event.style.meta["view"])
+
+    async def action_view(self, at: int) -> None:
+        self._current = at
+        self.HELP = self.VIEWS[at].HELP  # type: ignore[misc]
+        await self._update()
+
+    async def on_view_wanted(self, event: View.Wanted) -> None:
+        await self.action_view([view.NAME for view in self.VIEWS].index(event.name))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (self._frozen and action in _CHANGES)
+
+    async def action_next_weights(self) -> None:
+        choosing.next_weights(self.working)
+        await self._update()
+
+    @flow
+    async def action_settings(self) -> None:
+        await choosing.edit_settings(self, self.working)
+
+    @flow
+    async def action_exclude(self) -> None:
+        await choosing.edit_exclusions(self, self.working, self._place)
+
+    @flow
+    async def action_user_weights(self) -> None:
+        await choosing.edit_user_weights(self, self.working)
+
+    @flow
+    async def action_freeze(self) -> None:
+        self.study.require_writable()
+        await choosing.name_and_freeze(self, analyse(self.working))
+
+    @flow
+    async def action_owner(self) -> None:
+        options = {name: prompt.says for name, prompt in OWNER_FAQ.items()}
+        prompt = OWNER_FAQ[await choose(self, "The problem owner says…", options)]
+        await tell(self, f"“{prompt.says}”", prompt.reply)
+
+    @flow
+    async def action_more(self) -> None:
+        options = {
+            binding.action: f"{binding.description} ({binding.key})"
+            for binding in AnalysisPage.BINDINGS
+            if isinstance(binding, Binding) and not binding.show and self.check_action(binding.action, ())
+        }
+        await self.run_action(await choose(self, "More", options))

@@ -1,0 +1,16 @@
+"""The screen that says how far the result can be trusted."""
+
+from tui.results.page import AnalysisPage, view_keys
+from tui.trust.diagnosis import Habits
+from tui.trust.discrepancy import Discrepancies
+from tui.trust.frozen import Frozen
+from tui.trust.luck import Luck
+from tui.trust.robustness import Robust
+from tui.trust.validation import CrossValidated
+
+
+class TrustScreen(AnalysisPage):
+    TITLE = "How far to trust the result"
+    HELP = "trust#robustness"
+    VIEWS = (Robust, Discrepancies, CrossValidated, Luck, Habits, Frozen)
+    BINDINGS = view_keys(VIEWS)
