@@ -1,0 +1,1 @@
+"""Delphi rounds, in which a panel says which variables directly influence which."""

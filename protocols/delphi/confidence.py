@@ -1,0 +1,17 @@
+"""What a stated confidence weighs under majority."""
+
+from collections.abc import Collection
+
+from protocols.delphi.records import Confidence
+
+WORDS: dict[Confidence, float] = {"low": 1 / 3, "medium": 2 / 3, "high": 1.0}
+SCALE_TOPS = (1, 3, 5, 10, 100)
+_LEAST = 1e-6
+
+
+def weights(stated: Collection[Confidence]) -> dict[Confidence, float]:
+    """Numbers weigh in proportion to each other, and the top of their scale is "high". None is "medium"."""
+    numbers = [confidence for confidence in stated if isinstance(confidence, float)]
+    top = next((top for top in SCALE_TOPS if top >= max(numbers, default=0)), SCALE_TOPS[-1])
+    # Even with no confidence at all, a yes is still a yes.
+    return {**WORDS, None: WORDS["medium"], **{number: max(number / top, _LEAST) for number in numbers}}

@@ -1,0 +1,123 @@
+"""Reading the cells of a Votes sheet."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from engine.errors import FractileError
+from protocols.delphi.confidence import SCALE_TOPS
+from protocols.delphi.records import Answer, Confidence
+from protocols.exchange.importer import Importer
+from protocols.formats.cells import Cell
+from protocols.formats.sheets import Row, Sheet
+
+_ANSWERS: dict[str, Answer] = {
+    **dict.fromkeys(("yes", "y", "true"), "yes"),
+    **dict.fromkeys(("no", "n", "false"), "no"),
+    **dict.fromkeys(("unsure", "u", "not sure", "?"), "unsure"),
+}
+_CONFIDENCES: dict[str, Confidence] = {"low": "low", "medium": "medium", "high": "high"}
+Vote = tuple[Answer, Confidence]
+
+
+class Given(Struct, gc=False):
+    cause: str
+    vote: Vote | None
+    comment: str
+    sheet: str
+    line: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}, row {self.line}"
+
+
+class VoteRows(NamedTuple):
+    groups: dict[tuple[int, str, str], list[Given]]
+    """By round, expert and effect, as the sheet spells them."""
+    variables: list[str]
+    """In order of appearance."""
+
+
+def read_rows(sheet: Sheet, into: Importer) -> VoteRows:
+    """A row with no answer and no comment is an unanswered question, and is passed over."""
+    groups: dict[tuple[int, str, str], list[Given]] = defaultdict(list)
+    # A large sheet says the same few things again and again, so each distinct cell is read once.
+    group_of: dict[tuple[Cell, ...], list[Given]] = {}
+    names: dict[Cell, str] = {}
+    votes: dict[tuple[Cell, Cell], Vote | None] = {}
+    first_place: dict[Confidence, str] = {}
+    at_round, at_expert, at_cause, at_effect, at_answer = (sheet.columns[name] for name in sheet.layout.required)
+    at_confidence, at_comment = sheet.columns.get("confidence"), sheet.columns.get("comment")
+    for row in sheet.rows():
+        cells = row.cells
+        try:
+            said = cells[at_answer], "" if at_confidence is None else cells[at_confidence]
+            if said not in votes:
+                votes[said] = new = _vote(row)
+                first_place.setdefault(new[1] if new else None, row.place)
+            vote = votes[said]
+            comment = row.text("comment") if at_comment is not None and cells[at_comment] != "" else ""
+            if vote is None and not comment:
+                continue
+            if (cause := names.get(cells[at_cause])) is None:
+                cause = names[cells[at_cause]] = _name(row, "cause")
+            if (group := group_of.get(whose := (cells[at_round], cells[at_expert], cells[at_effect]))) is None:
+                effect = names.setdefault(cells[at_effect], _name(row, "effect"))
+                group = group_of[whose] = groups[_round(row), row.required("expert"), effect]
+            group.append(Given(cause, vote, comment, sheet.place, row.line))
+        except FractileError as error:
+            into.report.problems.append(str(error))
+    _require_one_scale(first_place, into)
+    if not groups and not into.report.problems:
+        into.warn(f"{sheet.place} has no answers filled in.")
+    return VoteRows(groups, list(dict.fromkeys(names.values())))
+
+
+def _name(row: Row, column: str) -> str:
+    return " ".join(row.required(column).split())
+
+
+def _round(row: Row) -> int:
+    text = row.required("round")
+    if not (match := re.fullmatch(r"(?:round ?)?0*([1-9][0-9]{0,3})(?:[.,]0+)?", text.casefold())):
+        raise FractileError(f"{row.place_of('round')}: “{text}” is not a round. Rounds are numbered 1, 2, 3 and so on.")
+    return int(match[1])
+
+
+def _vote(row: Row) -> Vote | None:
+    if not (text := row.text("answer")):
+        if row.text("confidence"):
+            raise FractileError(f"{row.place_of('answer')}: there is a confidence, but the answer is missing.")
+        return None
+    if (answer := _ANSWERS.get(text.casefold())) is None:
+        raise FractileError(f"{row.place_of('answer')}: “{text}” is not an answer. Use yes, no or unsure.")
+    return answer, None if answer == "unsure" else _confidence(row)
+
+
+def _confidence(row: Row) -> Confidence:
+    if not (text := row.text("confidence")):
+        return None
+    if word := _CONFIDENCES.get(text.casefold()):
+        return word
+    try:
+        number = row.number("confidence", "%")
+    except FractileError:
+        number = None
+    if number is None or not 0 <= number <= SCALE_TOPS[-1]:
+        raise FractileError(
+            f"{row.place_of('confidence')}: “{text}” is not a confidence. "
+            "Use low, medium or high, or a number from 0 to 100."
+        )
+    return round(number / 100, 12) if text.endswith("%") else number
+
+
+def _require_one_scale(first_place: dict[Confidence, str], into: Importer) -> None:
+    numbers = [number for number in first_place if isinstance(number, float)]
+    if (fraction := next((n for n in numbers if 0 < n < 1), None)) and max(numbers) > 10:
+        into.problem(
+            first_place[max(numbers)],
+            f"this confidence is out of 100, but the one in {first_place[fraction]} is out of 1. Use one scale.",
+        )
