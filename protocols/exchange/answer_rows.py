@@ -109,14 +109,16 @@ def _record(into: Importer, row: AnswerRow, what: str, expert: str, key: str, qu
     if into.is_repeat(row.place, what, (expert, key), row.values):
         return False
     values = tuple(map(row.values.get, question.levels)) if row.values else ()
-    current = into.study.get(Answer, key, expert=expert)
-    earlier = [record.value for record in into.study.history(Answer, key, expert=expert) if record.value]
-    if current and current.basis.meaning == question.basis.meaning and _says(row, converted(current, question)):
-        into.report.unchanged["answer"] += 1
-        return False
-    if any(_says(row, old) or _says(row, converted(old, question)) for old in earlier):
-        into.corrected_since(row.place, what)
-        return False
+    current = None
+    if expert not in into.newcomers:
+        current = into.study.get(Answer, key, expert=expert)
+        if current and current.basis.meaning == question.basis.meaning and _says(row, converted(current, question)):
+            into.report.unchanged["answer"] += 1
+            return False
+        earlier = (record.value for record in into.study.history(Answer, key, expert=expert) if record.value)
+        if any(_says(row, old) or _says(row, converted(old, question)) for old in earlier):
+            into.corrected_since(row.place, what)
+            return False
     if len(values) - values.count(None) < len(row.values):
         given, wanted = format_levels(row.values), format_levels(question.levels)
         into.problem(row.place, f"{what} is at the quantiles {given}, but the question asks for {wanted}.")
@@ -160,5 +162,7 @@ def _remark_on(into: Importer, row: AnswerRow, what: str, question: Question, va
         flaw = value_problem(question, given[0]) if question.scale == "log" and given[0] <= 0 else None
     if flaw:
         into.report.unscorable.append(f"{row.place}: {what} is kept as typed, but cannot be scored. {flaw}")
-    elif outside := value_problem(question, given[0]) or value_problem(question, given[-1]):
+    elif (question.lower, question.upper) != (None, None) and (
+        outside := value_problem(question, given[0]) or value_problem(question, given[-1])
+    ):
         into.warn(f"{row.place}: {what} is kept, but check it. {outside}")

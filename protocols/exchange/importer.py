@@ -30,6 +30,8 @@ class Importer:
         self.question_keys = _keys_by_id(study, Question)
         self.expert_keys = _keys_by_id(study, Expert)
         """By normal id, earlier ids included. None stands for one who was removed, whose rows are passed over."""
+        self.newcomers: set[str] = set()
+        """The keys of the experts whom this import has added."""
         self._seen: dict[Hashable, tuple[str, object]] = {}
         self._hints: dict[str, str] = {}
 
@@ -54,7 +56,7 @@ class Importer:
         return self.expert_keys[wanted]
 
     def add_experts(self, experts: dict[str, Expert]) -> None:
-        add_experts(self.study, experts)
+        self.newcomers.update(add_experts(self.study, experts))
         self.expert_keys.update({normal_id(expert.id): key for key, expert in experts.items()})
         self.report.added["expert"] += len(experts)
 

@@ -13,7 +13,7 @@ from protocols.exchange.answer_rows import import_answers, import_experts
 from protocols.exchange.importer import Importer
 from protocols.exchange.options import ReadOptions
 from protocols.exchange.question_rows import import_questions, import_true_values
-from protocols.exchange.reading import Batch, read_files
+from protocols.exchange.reading import Batch, collector_paused, read_files
 from protocols.exchange.report import ImportRefused, ImportReport
 from protocols.formats.content import Content, QuestionRow
 from protocols.study.folder import is_study
@@ -21,6 +21,7 @@ from protocols.study.records import Expert
 from protocols.study.study import Study
 
 
+@collector_paused()
 def preview(study: Study | None, batch: Batch, progress: Progress = unwatched) -> ImportReport:
     """What importing would do. None stands for a study that is still to be made."""
     study = study or Study.in_memory()
@@ -28,6 +29,7 @@ def preview(study: Study | None, batch: Batch, progress: Progress = unwatched) -
         return _run(trial, batch, study, progress)
 
 
+@collector_paused()
 def import_batch(study: Study, batch: Batch, *, revise: bool = False, progress: Progress = unwatched) -> ImportReport:
     study.require_writable()
     with study.change():
@@ -37,6 +39,7 @@ def import_batch(study: Study, batch: Batch, *, revise: bool = False, progress: 
     return report
 
 
+@collector_paused()
 def import_as_new(folder: Path, batch: Batch, progress: Progress = unwatched) -> tuple[Study, ImportReport]:
     """Make a study of the files, open for writing. If they are refused, no folder is made."""
     study = Study.in_memory()
@@ -44,6 +47,7 @@ def import_as_new(folder: Path, batch: Batch, progress: Progress = unwatched) ->
     return study.save_as(folder), report
 
 
+@collector_paused()
 def import_files(
     folder: Path, paths: Iterable[Path], options: ReadOptions | None = None, *, revise: bool = False
 ) -> ImportReport:

@@ -1,6 +1,8 @@
 """Reading the files that the user named, each by its kind."""
 
-from collections.abc import Iterable
+import contextlib
+import gc
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,6 +41,19 @@ class Batch:
     public_exports_of: set[str] = field(default_factory=set)
 
 
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """An import keeps nearly all that it makes, and searching that for garbage would cost more with every row."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@collector_paused()
 def read_files(paths: Iterable[Path], options: ReadOptions | None = None, progress: Progress = unwatched) -> Batch:
     """A file that cannot be read becomes one of the batch's problems."""
     batch = Batch(options or ReadOptions())

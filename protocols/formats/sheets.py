@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.errors import FractileError
@@ -39,7 +39,7 @@ QUESTIONS = Layout(
 EXPERTS = Layout("Experts", ("expert", "name"), ("affiliation", "email", "weight"), numeric=("weight",))
 ANSWERS = Layout("Answers", ("expert", "item"), ("rationale", "declined"), quantiles=True)
 TRUE_VALUES = Layout("True values", ("item", "true value"), ("source",), numeric=("true value",))
-DEPENDENCE = Layout("Dependence", ("expert", "item", "given", "probability"), numeric=("probability",))
+DEPENDENCE = Layout("Dependence", ("expert", "item", "given", "probability"), ("rationale", "declined"), numeric=("probability",))
 VOTES = Layout(
     "Votes", ("round", "expert", "cause", "effect", "answer"), ("confidence", "comment"), numeric=("confidence",)
 )
@@ -54,10 +54,11 @@ _SPELLINGS = {
     **{"realization": "true value", "realisation": "true value", "lowerbound": "lower", "upperbound": "upper"},
 }
 _LEVEL = re.compile(r"([pq])?\s*([0-9]{0,3}[.,]?[0-9]{1,12})\s*(%(?:ile)?|(?:st|nd|rd|th)(?: percentile)?)?")
+_SHAPE = str.maketrans("23456789", "1" * 8)
 _MOST_TITLE_ROWS = 50
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     place: str
     layout: Layout
@@ -65,27 +66,32 @@ class Sheet:
     grid: Grid
     heading_row: int
     mark: DecimalMark = DecimalMark.POINT
+    _rows: list["Row"] | None = field(default=None, init=False, repr=False)
 
     @functools.cached_property
     def levels(self) -> tuple[float, ...]:
         return tuple(sorted(column for column in self.columns if isinstance(column, float)))
 
-    def rows(self) -> Iterator["Row"]:
+    def rows(self) -> list["Row"]:
         """The rows below the headings, apart from blank ones and the headings repeated."""
-        headings, used = self.grid[self.heading_row], list(self.columns.values())
-        width = max(used) + 1
-        for number, cells in enumerate(self.grid[self.heading_row + 1 :], self.heading_row + 2):
-            if len(cells) < width:
-                cells = [*cells, *[""] * (width - len(cells))]
-            if cells != headings and any(cells[at] != "" for at in used):
-                yield Row(self, number, cells)
+        if self._rows is None:
+            headings, used = self.grid[self.heading_row], list(self.columns.values())
+            width, self._rows = max(used) + 1, []
+            for number, cells in enumerate(self.grid[self.heading_row + 1 :], self.heading_row + 2):
+                if len(cells) < width:
+                    cells = [*cells, *[""] * (width - len(cells))]
+                if cells != headings and any(cells[at] != "" for at in used):
+                    self._rows.append(Row(self, number, cells))
+        return self._rows
 
     def typed_numbers(self) -> Iterator[tuple[str, str]]:
-        """The place and the text of each number that holds a point or a comma."""
-        numeric = [c for c in self.columns if isinstance(c, float) or c in self.layout.numeric]
+        """The place and the text of the first number of each shape, which is enough to show the decimal mark."""
+        numeric = [(c, at) for c, at in self.columns.items() if isinstance(c, float) or c in self.layout.numeric]
+        shapes = set()
         for row in self.rows():
-            for column in numeric:
-                if isinstance(cell := row.cells[self.columns[column]], str) and ("." in cell or "," in cell):
+            for column, at in numeric:
+                if isinstance(cell := row.cells[at], str) and (shape := cell.translate(_SHAPE)) not in shapes:
+                    shapes.add(shape)
                     yield row.place_of(column), cell
 
     def unused_columns(self) -> list[str]:
@@ -129,8 +135,10 @@ class Row(NamedTuple):
 
     def number(self, column: Column, unit: str = "") -> float | None:
         """With a unit of "%", the cell may end in that sign."""
+        if (at := self.sheet.columns.get(column)) is None:
+            return None
         try:
-            return cell_number(self.cell(column), self.sheet.mark, unit)
+            return cell_number(self.cells[at], self.sheet.mark, unit)
         except FractileError as error:
             raise FractileError(f"{self.place_of(column)}: {error}") from None
 
