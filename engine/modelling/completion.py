@@ -33,9 +33,11 @@ def fill(partial: Floats) -> Floats:
 def entry_range(partial: Floats, row: int, column: int) -> tuple[float, float] | None:
     """The values that an unknown entry can take, or None if the known ones already contradict each other."""
     start = fill(partial)
-    if not is_feasible(start):
+    # Less slack than `is_feasible` allows, so that every value in the range passes it.
+    slack = max(TOLERANCE / 2, 1e-9 - float(np.linalg.eigvalsh(start)[0]))
+    if slack > TOLERANCE:
         return None
-    start = start + 2 * TOLERANCE * np.eye(len(start))
+    start = start + slack * np.eye(len(start))
     direction = np.zeros_like(start)
     direction[row, column] = direction[column, row] = 1
     others = _free_directions(np.where(direction == 1, 0, partial))
@@ -73,7 +75,7 @@ def _push(matrix: Floats, direction: Floats, free: Floats) -> Floats:
     """Move a positive definite matrix as far as it will go in one direction, adjusting the free entries to help."""
     directions = np.concatenate([direction[None], free])
     reward = np.zeros(len(directions))
-    for strength in 10.0 ** np.arange(9):
+    for strength in 10.0 ** np.arange(10):
         reward[0] = strength
         matrix = _centre(matrix, directions, reward)
     return matrix
@@ -86,7 +88,7 @@ def _centre(matrix: Floats, directions: Floats, reward: Floats) -> Floats:
         seen = whiten @ directions @ whiten.T
         gradient = reward + np.trace(seen, axis1=1, axis2=2)
         # Factoring the directions themselves, not their products, keeps the digits that the edge needs.
-        triangle = np.linalg.qr(seen.reshape(len(seen), -1).T, mode="r")
+        triangle = np.asarray(np.linalg.qr(seen.reshape(len(seen), -1).T, mode="r"))
         half_step = np.linalg.solve(triangle.T, gradient)
         decrement = np.linalg.norm(half_step)
         matrix = matrix + np.tensordot(np.linalg.solve(triangle, half_step) / (1 + decrement), directions, 1)

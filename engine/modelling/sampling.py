@@ -27,11 +27,6 @@ class Marginal:
         values = np.interp(levels, self.probabilities, self.knots)
         return np.clip(np.exp(values) if self.log else values, self.lower, self.upper)
 
-    @property
-    def values(self) -> Floats:
-        """The knots in the question's own unit."""
-        return self.quantiles(self.probabilities)
-
     def within(self, lower: float, upper: float, outer_levels: tuple[float, float]) -> "Marginal":
         """Cut at the bounds. What lay beyond a bound goes to the rest of that tail.
 
@@ -42,13 +37,11 @@ class Marginal:
         if self.log:
             low, high = (np.log(bound) if bound > 0 else -np.inf for bound in (lower, upper))
         first, last = outer_levels
-        below, above = np.interp([low, high], self.knots, self.probabilities)
+        below, above = np.interp([low, high], self.knots, self.probabilities).tolist()
         # If a whole tail lies at or beyond a bound, there is nowhere to move it to and it sits on the bound.
         below, above = (below if below < first - 1e-9 else 0.0), (above if above > last + 1e-9 else 1.0)
         marks = np.array([below, first, last, above])
         kept = np.union1d(self.probabilities[(self.probabilities > below) & (self.probabilities < above)], marks)
-        if below == 0 and above == 1:
-            kept = self.probabilities
         knots = np.interp(kept, self.probabilities, self.knots)
         return Marginal(knots, np.interp(kept, marks, [0, first, last, 1]), self.log, lower, upper)
 

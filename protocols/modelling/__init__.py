@@ -1,0 +1,1 @@
+"""From pooled answers to a modeller's inputs: dependence, samples, named distributions and inversion."""

@@ -1,0 +1,39 @@
+"""What `fractile check` says about dependence."""
+
+from engine.errors import FractileError
+from protocols.analysis.wording import listed
+from protocols.cooke.experts import finished, panel
+from protocols.cooke.questions import questions
+from protocols.modelling.interview import askable_pairs, pairs_to_ask, stated_chances
+from protocols.modelling.pairs import betrayal, chosen_pairs
+from protocols.numbers import counted
+from protocols.study.study import Study
+
+
+def findings(study: Study) -> list[str]:
+    pairs = chosen_pairs(study)
+    if not pairs:
+        return []
+    from engine.modelling.dependence import join
+    from protocols.analysis.analysis import analyse
+    from protocols.modelling.dependence import pooled_dependence
+
+    experts, asked = panel(study), questions(study)
+    found = [leak] if (leak := betrayal(study)) and not all(finished(study, key) for key in experts) else []
+    for key, expert in experts.items():
+        if finished(study, key) and (pending := pairs_to_ask(study, key)):
+            found.append(f"{expert.id} has not been asked about the dependence of {counted(len(pending), 'pair')}.")
+        usable = stated_chances(study, key, askable_pairs(study, key))
+        if unusable := len(stated_chances(study, key, pairs)) - len(usable):
+            found.append(
+                f"{expert.id} gave {counted(unusable, 'chance')} without whole answers to both questions of the pair. "
+                "Those are left out."
+            )
+        for group in join(usable).contradictions:
+            names = listed(asked[end].id for end in group)
+            found.append(f"The chances that {expert.id} gave for {names} cannot all hold together.")
+    try:
+        pooled = pooled_dependence(analyse(study))
+    except FractileError:  # Whatever stops the pooling is reported by the check of the scores.
+        return found
+    return found + pooled.warnings[bool(pooled.contradictions and pooled.repair) :]

@@ -1,0 +1,180 @@
+"""Named distributions for the pooled answers, or for one expert's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.errors import FractileError
+from engine.modelling.fitting import Fit, Ranking, Stated, rank
+from engine.progress import Progress, unwatched
+from protocols.analysis.analysis import Analysis
+from protocols.analysis.wording import listed
+from protocols.cooke.records import Question
+from protocols.documents.charts import Curve, Curves
+from protocols.documents.content import Table
+from protocols.modelling.pooled import bounds_of, marginal_of, with_pooled_answer
+from protocols.numbers import digits_needed, exact, percent, rounded
+
+POOR_MISS = 0.03
+_DRAWN_LEVELS = np.array([0.004, 0.01, 0.02, *np.linspace(0.035, 0.965, 40), 0.98, 0.99, 0.996])
+
+
+@dataclass(frozen=True)
+class Fitted:
+    item: int
+    question: Question
+    stated: Stated
+    ranking: Ranking
+    pooled: bool
+
+    @property
+    def best(self) -> Fit:
+        return self.ranking.fits[0]
+
+    @property
+    def verdict(self) -> str:
+        name, miss = self.best.family.name, self.best.miss
+        if miss > POOR_MISS:
+            return f"No named distribution fits well: the closest, {name}, misses by {miss_text(miss)} points."
+        if miss < 5e-5:
+            return f"The {name} distribution passes through every quantile."
+        return f"The {name} distribution is closest: it misses by at most {miss_text(miss)} percentage points."
+
+
+def fit_answers(
+    analysis: Analysis, items: Sequence[int], expert: str | None = None, progress: Progress = unwatched
+) -> tuple[list[Fitted], list[str]]:
+    """The fits to the pooled answers, or to those of the expert with this key, and the warnings."""
+    answers, warnings = _pooled(analysis, items) if expert is None else _individual(analysis, items, expert)
+    stated = {
+        item: Stated(analysis.questions[item].levels, values, *bounds_of(analysis.questions[item]))
+        for item, values in answers.items()
+    }
+    every = [
+        Fitted(item, analysis.questions[item], answer, ranking, expert is None)
+        for (item, answer), ranking in zip(stated.items(), rank(list(stated.values()), progress), strict=True)
+    ]
+    if failed := [each.question.id for each in every if not each.ranking.fits]:
+        warnings.append(f"Nothing can be fitted to {listed(failed, 10)}: that takes two quantiles within the bounds.")
+    if not (fitted := [each for each in every if each.ranking.fits]):
+        raise FractileError(" ".join(warnings))
+    if poor := [each.question.id for each in fitted if each.best.miss > POOR_MISS]:
+        advice = " Samples, or the table of the pooled distribution, are more faithful." * (expert is None)
+        warnings.append(f"No named distribution fits {listed(poor, 10)} well.{advice}")
+    return fitted, warnings
+
+
+def _pooled(analysis: Analysis, items: Sequence[int]) -> tuple[dict[int, tuple[float, ...]], list[str]]:
+    kept, warnings = with_pooled_answer(analysis, items)
+    return {item: analysis.pooled(item) or () for item in kept}, warnings
+
+
+def _individual(
+    analysis: Analysis, items: Sequence[int], expert: str
+) -> tuple[dict[int, tuple[float, ...]], list[str]]:
+    name = analysis.expert_id(expert)
+    if expert not in analysis.experts:
+        raise FractileError(f"{name} is not in the analysis: they are excluded, or have not finished a session.")
+    at = analysis.experts.index(expert)
+    answers = {
+        item: tuple(value for value in analysis.answer(at, item) or () if value is not None)
+        for item in items
+        if analysis.scores.answered[item, at]
+    }
+    missing = [analysis.questions[item].id for item in items if item not in answers]
+    return answers, [f"{name} gave no whole answer to {listed(missing, 10)}."] if missing else []
+
+
+def miss_text(miss: float) -> str:
+    """In percentage points."""
+    return f"{miss * 100:.2f}"
+
+
+def recipe(fit: Fit) -> str:
+    """The parameters, with enough digits to place the fit, and how it is moved or cut to suit the bounds."""
+    digits = digits_needed(fit.stated.values) + 1 + (fit.family.support != "line" and fit.second < 0.01)
+    parts = [f"{name} {rounded(value, digits)}" for name, value in fit.parameters.items()]
+    if fit.family.support == "interval":
+        parts.append(f"on {exact(fit.stated.lower)} to {exact(fit.stated.upper)}")
+    elif fit.shift:
+        parts.append(f"shifted by {exact(fit.shift)}")
+    if cuts := [exact(cut) for cut in _cuts(fit) if cut is not None]:
+        parts.append(f"cut at {listed(cuts)}")
+    return ", ".join(parts)
+
+
+def _cuts(fit: Fit) -> tuple[float | None, float | None]:
+    lower, upper, support = fit.stated.lower, fit.stated.upper, fit.family.support
+    return (
+        lower if math.isfinite(lower) and support == "line" else None,
+        upper if math.isfinite(upper) and support != "interval" else None,
+    )
+
+
+def as_data(fitted: Fitted) -> dict[str, Any]:
+    return {
+        "id": fitted.question.id,
+        "levels": fitted.stated.levels,
+        "quantiles": fitted.stated.values,
+        "fits": [
+            {
+                "family": fit.family.name,
+                "parameters": fit.parameters,
+                "shift": fit.shift,
+                "stretch": fit.stretch,
+                "truncated": _cuts(fit),
+                "miss": fit.miss,
+                "probabilities": fit.achieved,
+                "quantiles": fit.quantiles(np.array(fitted.stated.levels)).tolist(),
+            }
+            for fit in fitted.ranking.fits
+        ],
+        "not_fitted": fitted.ranking.unsuited,
+    }
+
+
+def ranking_table(fitted: Fitted) -> Table:
+    """The stated quantiles, then each family's."""
+    levels, digits = fitted.stated.levels, digits_needed(fitted.stated.values)
+    stated = [rounded(value, digits) if fitted.pooled else exact(value) for value in fitted.stated.values]
+    rows = [["Pooled" if fitted.pooled else "Stated", "", *stated, ""]]
+    for fit in fitted.ranking.fits:
+        quantiles = [rounded(value, digits) for value in fit.quantiles(np.array(levels)).tolist()]
+        rows.append([fit.family.name, miss_text(fit.miss), *quantiles, recipe(fit)])
+    note = "; ".join(f"{name} {reason}" for name, reason in fitted.ranking.unsuited.items())
+    return Table(
+        f"Named distributions for {fitted.question.id}, closest first",
+        ["Distribution", "Miss", *map(percent, levels), "Parameters"],
+        rows,
+        bold_rows=[0],
+        note=f"Not fitted: {note}." if note else "",
+    )
+
+
+def fit_chart(analysis: Analysis, fitted: Fitted, fit: Fit) -> Curves:
+    """A fit over the quantiles that it aims at, with the whole mixture behind those of a pool."""
+    question = fitted.question
+    values = fit.quantiles(_DRAWN_LEVELS)
+    # A long tail would squeeze the quantiles into a corner.
+    ends = np.array([fitted.stated.values[0], fitted.stated.values[-1]])
+    log = question.scale == "log"
+    low, high = np.log(ends) if log else ends
+    with np.errstate(divide="ignore"):
+        shown = np.abs((np.log(values) if log else values) - (low + high) / 2) <= 1.1 * (high - low)
+    curves = [
+        Curve(
+            f"{'Pooled' if fitted.pooled else 'Stated'} quantiles",
+            fitted.stated.values,
+            fitted.stated.levels,
+            "own",
+            "dots",
+        ),
+        Curve(fit.family.name, values[shown].tolist(), _DRAWN_LEVELS[shown].tolist()),
+    ]
+    if fitted.pooled:
+        whole = marginal_of(analysis, fitted.item).quantiles(_DRAWN_LEVELS[1:-1])
+        curves.append(Curve("Whole mixture", whole.tolist(), _DRAWN_LEVELS[1:-1].tolist(), "expert"))
+    return Curves(curves, question.unit, "Probability below", log)

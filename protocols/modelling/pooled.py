@@ -1,0 +1,58 @@
+"""The chosen decision maker's answers, in the form that a modeller needs."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Sequence
+
+from engine.errors import FractileError
+from engine.modelling.sampling import Marginal
+from protocols.analysis.analysis import Analysis
+from protocols.analysis.wording import listed, maker_name
+from protocols.cooke.experts import normal_id
+from protocols.cooke.records import Question
+
+
+def maker_of(analysis: Analysis) -> str:
+    return maker_name(analysis.chosen_name, analysis.settings.alpha)
+
+
+def bounds_of(question: Question) -> tuple[float, float]:
+    lower = -math.inf if question.lower is None else question.lower
+    return max(lower, 0.0) if question.scale == "log" else lower, math.inf if question.upper is None else question.upper
+
+
+def marginal_of(analysis: Analysis, item: int) -> Marginal:
+    """The whole mixture, within the question's bounds. The item must have a pooled answer."""
+    question, cdfs = analysis.questions[item], analysis.cdfs(item)
+    whole = Marginal(cdfs.knots, cdfs.mixture(analysis.chosen.item_weights[item]), cdfs.log)
+    return whole.within(*bounds_of(question), (question.levels[0], question.levels[-1]))
+
+
+def items_by_id(analysis: Analysis) -> dict[str, int]:
+    return {normal_id(question.id): item for item, question in enumerate(analysis.questions)}
+
+
+def wanted_items(analysis: Analysis, ids: Sequence[str] = ()) -> list[int]:
+    """The questions with these ids; by default the targets or, in a study of seeds alone, those."""
+    known = items_by_id(analysis)
+    if unknown := [f"“{name}”" for name in ids if normal_id(name) not in known]:
+        present = listed((question.id for question in analysis.questions), 20)
+        raise FractileError(f"The analysis has no question {listed(unknown)}. Its questions are {present}.")
+    return list(dict.fromkeys(known[normal_id(name)] for name in ids)) or analysis.targets or [*known.values()]
+
+
+def with_pooled_answer(analysis: Analysis, items: Sequence[int]) -> tuple[list[int], list[str]]:
+    """Those of the items that have a pooled answer, and a warning that names the rest."""
+    kept = [item for item in items if analysis.pooled(item)]
+    if len(kept) == len(items):
+        return kept, []
+    names = listed((analysis.questions[item].id for item in items if not analysis.pooled(item)), 10)
+    problem = f"Nobody who has weight under {maker_of(analysis)} answered {names}"
+    if not kept:
+        raise FractileError(f"{problem}. Choose other weights, such as equal ones.")
+    return kept, [f"{problem}, which had to be left out. Other weights, such as equal ones, may cover everything."]
+
+
+def fingerprint(numbers: Iterable[float]) -> str:
+    """Rounded, so that another computer's last digit is not taken for a change."""
+    return hashlib.sha256(" ".join(f"{number:.8g}" for number in numbers).encode()).hexdigest()[:16]

@@ -1,0 +1,151 @@
+"""The report's chapter on the inputs for a model."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from engine.errors import FractileError
+from protocols.analysis.analysis import Analysis, NothingToScore, analyse
+from protocols.analysis.records import Settings
+from protocols.documents.charts import Curve, Curves
+from protocols.documents.content import Block, Bullets, Figure, Heading, Paragraph, Quote, Table
+from protocols.example.modelling import example_runs, is_example
+from protocols.modelling import inversion_results
+from protocols.modelling.dependence import PooledDependence, pooled_dependence
+from protocols.modelling.dependence_results import matrix_table, pairs_table
+from protocols.modelling.fits import fit_answers, fit_chart, miss_text, recipe
+from protocols.modelling.interview import dependence_lines, rationale_for
+from protocols.modelling.inversion import is_current, weigh
+from protocols.modelling.pooled import maker_of
+from protocols.modelling.records import Inverted, Sampled
+from protocols.modelling.samples import DEFAULT_SEED, Sampler
+from protocols.study.study import Study
+
+_MOST_FIGURES = 6
+_MOST_IN_MATRIX = 10
+
+
+def section(study: Study, labels: Mapping[str, str], settings: Settings | None = None) -> list[Block]:
+    try:
+        analysis = analyse(study, settings)
+    except NothingToScore:
+        return []
+    pooled = pooled_dependence(analysis)
+    parts = [*_dependence(analysis, pooled, labels), *_samples(analysis, pooled), *_fits(analysis), *_runs(analysis)]
+    if not parts:
+        return []
+    opening = f"This chapter puts the answers, pooled under {maker_of(analysis)}, into forms that a model can use."
+    return [Heading("Inputs for a model"), Paragraph(opening), *parts]
+
+
+def own_record(study: Study, expert_key: str) -> list[Block]:
+    lines = dependence_lines(study, expert_key)
+    return [Heading("How the quantities go together"), Bullets(lines)] if lines else []
+
+
+def _dependence(analysis: Analysis, pooled: PooledDependence, labels: Mapping[str, str]) -> Iterator[Block]:
+    if not any(row.chances for row in pooled.pairs):
+        return
+    yield Heading("Dependence", 2)
+    yield Paragraph(
+        "For chosen pairs of questions, each expert gave the chance that one quantity is above their median, given "
+        "that the other is; 50 % means that the two are unrelated. Under a normal copula, these chances were referred "
+        f"to the pooled medians and then pooled with {pooled.maker}. Any performance weights were earned on questions "
+        "about single quantities, not on dependence."
+    )
+    yield from (Paragraph(warning, "key") for warning in pooled.warnings)
+    yield pairs_table(analysis, pooled)
+    for row in pooled.pairs:
+        for key, label in labels.items():
+            if key in row.chances and (text := rationale_for(analysis.study, key, row.pair)):
+                yield Quote(f"{label}, on {row.name}", text)
+
+
+def _samples(analysis: Analysis, pooled: PooledDependence) -> Iterator[Block]:
+    made = analysis.study.get(Sampled)
+    if pooled.blocked or not any(map(analysis.pooled, analysis.targets)):
+        return
+    sampler = Sampler(analysis)
+    yield Heading("Samples", 2)
+    yield Paragraph(
+        "Samples are drawn from each target's whole pooled distribution, not from a curve through its quantiles. "
+        "Probability beyond a question's bounds is moved into the rest of that tail, so the pooled quantiles stay as "
+        "they are. Targets that were not compared directly depend on each other only through the pairs between them."
+    )
+    if made and made.fingerprint == sampler.fingerprint:
+        yield Paragraph(sampler.describe(made))
+    elif made:
+        yield Paragraph(
+            f"{made.file} was drawn from other pooled results than these, and should be drawn again.", "key"
+        )
+    yield from (Paragraph(warning) for warning in sampler.warnings if warning not in pooled.warnings)
+    links = np.abs(np.triu(sampler.correlations, 1))
+    if not links.any():
+        return
+    if len(sampler.ids) <= _MOST_IN_MATRIX:
+        yield matrix_table(sampler.ids, sampler.correlations.tolist())
+    across, up = divmod(int(links.argmax()), len(links))
+    drawn = np.concatenate(list(sampler.batches(400, made.seed if made else DEFAULT_SEED)))
+    x, y = (analysis.questions[sampler.items[at]] for at in (across, up))
+    cloud = Curve("", drawn[:, across].tolist(), drawn[:, up].tolist(), marks="dots")
+    axes = (f"{question.id} ({question.unit})" if question.unit else question.id for question in (x, y))
+    yield Figure(
+        "400 samples of the two most dependent targets", Curves([cloud], next(axes), next(axes), x.scale == "log")
+    )
+
+
+def _fits(analysis: Analysis) -> Iterator[Block]:
+    try:
+        fitted, warnings = fit_answers(analysis, analysis.targets)
+    except FractileError:  # No target has a pooled answer, as the results have said.
+        return
+    yield Heading("Named distributions", 2)
+    yield Paragraph(
+        "Normal, lognormal, gamma, beta, Student t and Weibull distributions were fitted to each target's pooled "
+        "quantiles, within its bounds, by least squares on the probabilities. The miss is the largest gap between a "
+        "quantile's probability and the fit's, in percentage points. A few quantiles say little about the far tails."
+    )
+    yield from map(Paragraph, warnings)
+    rows = [
+        [
+            each.question.id,
+            each.best.family.name,
+            recipe(each.best),
+            miss_text(each.best.miss),
+            "".join(f"{fit.family.name} ({miss_text(fit.miss)})" for fit in each.ranking.fits[1:2]),
+        ]
+        for each in fitted
+    ]
+    yield Table(
+        "The closest named distribution for each target", ["Target", "Closest", "Parameters", "Miss", "Next"], rows
+    )
+    if len(fitted) > _MOST_FIGURES:
+        yield Paragraph(f"The {_MOST_FIGURES} fits that miss most are drawn.", "note")
+        fitted = sorted(fitted, key=lambda each: -each.best.miss)[:_MOST_FIGURES]
+    for each in fitted:
+        yield Figure(f"The {each.best.family.name} fit to {each.question.id}", fit_chart(analysis, each, each.best))
+
+
+def _runs(analysis: Analysis) -> Iterator[Block]:
+    outcome = analysis.study.get(Inverted)
+    if outcome is None and is_example(analysis.study):
+        try:
+            outcome = weigh(analysis, example_runs()).outcome
+        except FractileError:  # The example has been changed so far that its invented runs no longer suit it.
+            return
+    if outcome is None:
+        return
+    yield Heading("Probabilistic inversion", 2)
+    if not is_current(analysis, outcome):
+        yield Paragraph(f"The runs in {outcome.file} were weighted to match other pooled answers than these.", "key")
+        return
+    yield Paragraph(
+        f"The model runs in {outcome.file} were weighted so that the model's outputs have the pooled quantiles, by "
+        "iterative proportional fitting (IPF) or, where that does not settle, by PARFUM. The weighted runs give the "
+        "joint distribution of the model's parameters, which the experts were not asked about."
+    )
+    yield Paragraph(f"{inversion_results.verdict(outcome)} {inversion_results.size_sentence(outcome)}", "key")
+    yield from map(Paragraph, inversion_results.cautions(outcome))
+    yield from inversion_results.tables(analysis, outcome)
+    for parameter in outcome.parameters[:_MOST_FIGURES]:
+        yield Figure(f"{parameter.name}, before and after weighting", inversion_results.parameter_chart(parameter))

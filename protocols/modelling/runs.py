@@ -1,0 +1,229 @@
+"""A user's table of model runs. It can have a million rows, so it is read in batches and column by column."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+import numpy as np
+
+from engine.errors import FractileError
+from engine.limits import MAX_TABLE_CELLS, require_within
+from engine.modelling.copula import Floats
+from engine.progress import Progress, unwatched
+from protocols.analysis.wording import listed
+from protocols.cooke.experts import normal_id
+from protocols.formats.cells import DecimalMark, cell_number, decimal_mark, evidence_in, guarded, unguarded
+from protocols.formats.delimited import delimiter_of
+from protocols.formats.disk import decode, encoding_of
+from protocols.formats.sheets import column_letters
+
+MAX_RUNS_BYTES = 500_000_000
+WEIGHT = "weight"
+_HEAD_BYTES = 500_000
+_BATCH_ROWS = 1000
+_MOST_TITLE_ROWS = 50
+_NUMBER = re.compile(r"\s*[-+−]?[0-9.,'’\s]+([eE][-+]?[0-9]+)?\s*")
+_FLOATS = msgspec.json.Decoder(list[float])
+
+
+@dataclass(frozen=True)
+class Runs:
+    name: str
+    headings: list[str]
+    outputs: dict[str, Floats]
+    """By the question's id in its normal form."""
+    parameters: list[tuple[str, Floats]]
+    """The other columns of numbers that vary, apart from a plain count of the rows."""
+    lines: list[str]
+    """Each run as a CSV line, with its cells as the user wrote them."""
+    delimiter: str
+    mark: DecimalMark
+    warnings: list[str]
+
+
+def read_runs(
+    path: Path,
+    ids: Collection[str],
+    *,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    progress: Progress = unwatched,
+) -> Runs:
+    """Columns headed by one of the ids are the outputs."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".xlsm", ".ods"):
+        raise FractileError(f"{path.name} is a workbook. Save the sheet of runs as CSV, and give that file.")
+    try:
+        with path.open("rb") as file:
+            return runs_in(file, path.name, ids, encoding=encoding, decimal=decimal, progress=progress)
+    except OSError as error:
+        raise FractileError(f"{path} cannot be read: {error.strerror or error}.") from None
+
+
+def runs_in(
+    file: BinaryIO,
+    name: str,
+    ids: Collection[str],
+    *,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    progress: Progress = unwatched,
+) -> Runs:
+    size = file.seek(0, io.SEEK_END)
+    require_within(size, MAX_RUNS_BYTES, f"bytes in {name}")
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
+    if size > _HEAD_BYTES:
+        head = head.rpartition(b"\n")[0]
+    encoding = encoding or encoding_of(head, name)
+    delimiter = delimiter_of(decode(head, name, encoding))
+    file.seek(0)
+    with io.TextIOWrapper(file, encoding, newline="") as text:
+        lines = itertools.chain([text.readline().removeprefix("\ufeff")], text)
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            table = _Table(name, ids, rows, delimiter, DecimalMark(decimal) if decimal else None)
+            while batch := list(itertools.islice(rows, _BATCH_ROWS)):
+                table.add(batch)
+                progress(file.tell(), size)
+        except csv.Error:
+            raise FractileError(f"{name}, line {rows.line_num}: a quotation mark is not closed properly.") from None
+        except UnicodeError:
+            raise FractileError(f"{name} is not all in {encoding}. Name its encoding with --encoding.") from None
+    return table.finish()
+
+
+def csv_line(cells: Iterable[str], delimiter: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=delimiter).writerow(cells)
+    return line.getvalue().removesuffix("\r\n")
+
+
+class _Table:
+    def __init__(
+        self, name: str, ids: Collection[str], rows: Iterator[list[str]], delimiter: str, mark: DecimalMark | None
+    ) -> None:
+        self.name, self.delimiter, self.mark = name, delimiter, mark
+        self._mark_given = mark is not None
+        self._evidence: list[tuple[str, str]] = []
+        wanted = {normal_id(each) for each in ids}
+        for number, row in enumerate(itertools.islice(rows, _MOST_TITLE_ROWS), start=1):
+            headings = [unguarded(cell.strip()) for cell in row]
+            if wanted.intersection(map(normal_id, headings)):
+                self._heading_row, self._rows_read = row, number
+                break
+        else:
+            raise FractileError(
+                f"{name} has no column headed by the id of a question. Head each of the model's outputs with its "
+                f"question's id: {listed(ids, 10)}."
+            )
+        self.headings = headings
+        names = [normal_id(heading) for heading in headings]
+        self.outputs = {each: at for at, each in enumerate(names) if each in wanted}
+        if twice := [headings[at] for each, at in self.outputs.items() if names.count(each) > 1]:
+            raise FractileError(f"{name}, row {number}: two columns are headed “{twice[0]}”. Keep one of them.")
+        if WEIGHT in names:
+            raise FractileError(
+                f"{name}, row {number}: there is a column “{WEIGHT}” already, and one of that name is to be added. "
+                "Rename it, or remove it if it comes from an earlier inversion."
+            )
+        self.numbers: dict[int, list[Floats]] = {at: [] for at in range(len(headings))}
+        self.lines: list[str] = []
+        self.warnings: list[str] = []
+
+    def add(self, batch: list[list[str]]) -> None:
+        numbers: Sequence[int] = range(self._rows_read + 1, self._rows_read + 1 + len(batch))
+        self._rows_read += len(batch)
+        first_output = next(iter(self.outputs.values()))
+        unlike_a_run = ("", self._heading_row[first_output])
+        if any(len(row) != len(self.headings) or row[first_output] in unlike_a_run for row in batch):
+            numbers, batch = self._tidied(numbers, batch)
+        if not batch:
+            return
+        require_within((len(self.lines) + len(batch)) * len(self.headings), MAX_TABLE_CELLS, f"cells in {self.name}")
+        columns: list[Sequence[str]] = list(zip(*batch, strict=True))
+        if self.mark is None:
+            self._settle_mark(numbers, columns)
+        plain = True
+        for at, cells in enumerate(columns):
+            if at in self.numbers and (values := self._plain_numbers(cells)) is not None:
+                self.numbers[at].append(values)
+                plain = plain and not (self.delimiter == "," and self.mark is DecimalMark.COMMA)
+                continue
+            if at in self.numbers:
+                self._read_slowly(at, numbers, cells)
+            columns[at] = [cell if _NUMBER.fullmatch(cell) else guarded(unguarded(cell)) for cell in cells]
+            joined = "".join(cells)
+            plain = plain and not any(sign in joined for sign in (self.delimiter, '"', "\n", "\r"))
+        rows = zip(*columns, strict=True)
+        self.lines += map(self.delimiter.join, rows) if plain else (csv_line(row, self.delimiter) for row in rows)
+
+    def finish(self) -> Runs:
+        if not self.lines:
+            raise FractileError(f"{self.name} has headings but no runs.")
+        columns = {at: np.concatenate(self.numbers.pop(at)) for at in list(self.numbers)}
+        outputs = {each: columns.pop(at) for each, at in self.outputs.items()}
+        parameters = [
+            (self.headings[at] or f"column {column_letters(at)}", values)
+            for at, values in columns.items()
+            if (steps := np.diff(values)).any() and not (steps == 1).all()
+        ]
+        mark = self.mark or DecimalMark.POINT
+        return Runs(self.name, self.headings, outputs, parameters, self.lines, self.delimiter, mark, self.warnings)
+
+    def _place(self, number: int, at: int) -> str:
+        return f"{self.name}, row {number}, column {column_letters(at)}"
+
+    def _tidied(self, numbers: Sequence[int], batch: list[list[str]]) -> tuple[list[int], list[list[str]]]:
+        """Without blank rows and repeated headings, and all as wide as the headings."""
+        width, kept = len(self.headings), {}
+        for number, row in zip(numbers, batch, strict=True):
+            if "".join(row[width:]).strip():
+                raise FractileError(f"{self.name}, row {number}: there are {len(row)} cells but {width} headings.")
+            if "".join(row).strip() and row != self._heading_row:
+                kept[number] = (row + [""] * width)[:width]
+        return list(kept), list(kept.values())
+
+    def _settle_mark(self, numbers: Sequence[int], columns: list[Sequence[str]]) -> None:
+        for at, cells in enumerate(columns):
+            examples = {evidence_in(c): (n, c) for n, c in zip(numbers, cells, strict=True) if _NUMBER.fullmatch(c)}
+            self._evidence += [(self._place(n, at), cell) for sign, (n, cell) in examples.items() if sign]
+        if self._evidence:
+            self.mark = decimal_mark(self._evidence, comma_separated=self.delimiter == ",")
+
+    def _plain_numbers(self, cells: Sequence[str]) -> Floats | None:
+        """A column in one call, if all of it is written the way that programs write numbers."""
+        text = ";".join(cells)
+        if ("." if self.mark is DecimalMark.COMMA else ",") in text:
+            return None
+        try:
+            values = _FLOATS.decode(f"[{text.replace(',', '.').replace(';', ',')}]")
+        except msgspec.DecodeError:
+            return None
+        return np.array(values) if len(values) == len(cells) else None
+
+    def _read_slowly(self, at: int, numbers: Sequence[int], cells: Sequence[str]) -> None:
+        mark, values = self.mark or DecimalMark.POINT, []
+        for number, cell in zip(numbers, cells, strict=True):
+            try:
+                value = cell_number(cell.strip(), mark)
+                if value is None:
+                    raise FractileError("there is no number. If that run failed, remove its row.")
+            except FractileError as error:
+                if at in self.outputs.values():
+                    raise FractileError(f"{self._place(number, at)} ({self.headings[at]}): {error}") from None
+                if self.numbers.pop(at) or any(map(_NUMBER.fullmatch, cells)):
+                    self.warnings.append(
+                        f"{self._place(number, at)} holds no number, so “{self.headings[at]}” is copied but not "
+                        "summarised. Check that the row is a run."
+                    )
+                return
+            if not self._mark_given and evidence_in(cell.strip()) not in ("", "?", mark.sign):
+                decimal_mark([*self._evidence, (self._place(number, at), cell.strip()), (self.name, f"0{mark.sign}5")])
+            values.append(value)
+        self.numbers[at].append(np.array(values))

@@ -1,0 +1,98 @@
+"""Files of joint samples, and tables of the pooled distributions."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from engine.errors import FractileError
+from engine.limits import MAX_TABLE_CELLS, require_within
+from engine.modelling.copula import Floats
+from engine.modelling.sampling import draw
+from engine.progress import Progress, unwatched
+from protocols.analysis.analysis import Analysis
+from protocols.analysis.wording import listed
+from protocols.formats.delimited import write_rows
+from protocols.formats.disk import output_file, require_free, write_output
+from protocols.modelling.dependence import pooled_dependence
+from protocols.modelling.pooled import fingerprint, maker_of, marginal_of, wanted_items, with_pooled_answer
+from protocols.modelling.records import Sampled
+from protocols.numbers import counted
+
+DEFAULT_COUNT = 10_000
+DEFAULT_SEED = 0
+
+
+class Sampler:
+    """The joint distribution of the targets, or of the questions with these ids."""
+
+    def __init__(self, analysis: Analysis, ids: Sequence[str] = (), *, repair: bool = False) -> None:
+        self.analysis = analysis
+        self.items, self.warnings = with_pooled_answer(analysis, wanted_items(analysis, ids))
+        self.ids = [analysis.questions[item].id for item in self.items]
+        self.marginals = [marginal_of(analysis, item) for item in self.items]
+        self.dependence = pooled_dependence(analysis, repair=repair)
+        self.correlations = self.dependence.correlations([analysis.items[item] for item in self.items])
+        self.warnings += self.dependence.warnings
+        if not ids and not analysis.targets:
+            self.warnings.append("The study has no targets, so the seed questions are sampled.")
+        alone = [name for name, row in zip(self.ids, self.correlations, strict=True) if np.count_nonzero(row) == 1]
+        if len(self.ids) > 1 and alone:
+            which, verb = "The questions" if alone == self.ids else listed(alone, 5), "are" if alone[1:] else "is"
+            self.warnings.append(f"{which} {verb} sampled independently, because no dependence has been given.")
+
+    @property
+    def fingerprint(self) -> str:
+        parts = [part for marginal in self.marginals for part in (marginal.knots, marginal.probabilities)]
+        return fingerprint(np.concatenate([*parts, self.correlations.sum(axis=1), self.correlations[0]]).tolist())
+
+    def batches(self, count: int, seed: int) -> Iterator[Floats]:
+        if count < 1:
+            raise FractileError("Ask for at least one sample.")
+        require_within(count * len(self.ids), MAX_TABLE_CELLS, "numbers in the file of samples")
+        return draw(self.marginals, self.correlations, count, seed)
+
+    def write(
+        self, path: Path, count: int, seed: int, *, force: bool = False, progress: Progress = unwatched
+    ) -> Sampled:
+        require_free_csv(path, force=force)
+        batches, done = self.batches(count, seed), 0
+        with output_file(path, force=force) as file:
+            file.write(write_rows([self.ids]))
+            for batch in batches:
+                file.write(number_lines(batch))
+                done += len(batch)
+                progress(done, count)
+        return Sampled(file=path.name, fingerprint=self.fingerprint, count=count, seed=seed)
+
+    def describe(self, made: Sampled) -> str:
+        return (
+            f"{made.file} holds {counted(made.count, 'sample')} of {counted(len(self.ids), 'question')}, drawn under "
+            f"{maker_of(self.analysis)} with random seed {made.seed}."
+        )
+
+
+def require_free_csv(path: Path, *, force: bool) -> None:
+    if path.suffix.lower() != ".csv":
+        raise FractileError(f"{path.name} would be a CSV file, so its name must end in .csv.")
+    require_free(path, force=force)
+
+
+def number_lines(rows: Floats) -> bytes:
+    """CSV lines at full precision. The JSON encoder writes the same digits as `repr`, many times faster."""
+    return msgspec.json.encode(rows.tolist())[2:-2].replace(b"],[", b"\r\n") + b"\r\n"
+
+
+def write_cdfs(analysis: Analysis, path: Path, ids: Sequence[str] = (), *, force: bool = False) -> list[str]:
+    """One row for each corner of each pooled CDF and for each whole percentage. Returns the warnings."""
+    require_free_csv(path, force=force)
+    items, warnings = with_pooled_answer(analysis, wanted_items(analysis, ids))
+    rows: list[Sequence[str | float]] = [("item", "unit", "scale", "probability", "value")]
+    for item in items:
+        question, marginal = analysis.questions[item], marginal_of(analysis, item)
+        levels = np.union1d(marginal.probabilities.round(14), np.arange(101) / 100)
+        points = zip(levels.tolist(), marginal.quantiles(levels).tolist(), strict=True)
+        rows += [(question.id, question.unit, question.scale, level, value) for level, value in points]
+    write_output(path, write_rows(rows), force=force)
+    return warnings

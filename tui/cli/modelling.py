@@ -1,0 +1,215 @@
+"""Commands that turn the pooled answers into a modeller's inputs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import FractileError
+from protocols.numbers import counted
+from tui.cli.analysis import _analyse
+from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Force, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
+
+if TYPE_CHECKING:
+    from protocols.documents.content import Table
+
+commands = typer.Typer()
+Out = Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")]
+Items = Annotated[
+    list[str] | None, typer.Option("--item", metavar="ID", help="Only this question; repeat it. Default: the targets.")
+]
+Repair = Annotated[bool, typer.Option("--repair", help="Repair pooled chances that contradict each other.")]
+
+
+def _say_tables(tables: Iterable["Table"], left: int = 1) -> None:
+    for table in tables:
+        say(f"\n{table.caption}")
+        say_table(table.columns, table.rows, left)
+        if table.note:
+            say(table.note)
+
+
+@commands.command()
+def dependence(
+    source: Source,
+    repair: Repair = False,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the pooled dependence between pairs of questions."""
+    from protocols.modelling.dependence import pooled_dependence
+    from protocols.modelling.dependence_results import as_data, pairs_table
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    pooled = pooled_dependence(analysis, repair=repair)
+    if as_json:
+        return say_json(as_data(analysis, pooled), pooled.warnings + warnings)
+    say(f"{counted(len(pooled.pairs), 'pair')} of questions, pooled with {pooled.maker}.")
+    _say_tables([pairs_table(analysis, pooled)] if pooled.pairs else [], left=2)
+    return say_warnings(pooled.warnings + warnings)
+
+
+@commands.command()
+def sample(
+    source: Source,
+    out: Out,
+    count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many samples.")] = 10_000,
+    seed: RandomSeed = 0,
+    items: Items = None,
+    repair: Repair = False,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write joint samples, one column for each target."""
+    from protocols.modelling.dependence_results import as_data, pairs_table
+    from protocols.modelling.samples import Sampler
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    sampler = Sampler(analysis, items or (), repair=repair)
+    with progress_bar("Sampling") as progress:
+        made = sampler.write(out, count, seed, force=force, progress=progress)
+    if as_json:
+        drawn = {"file": str(out), "count": count, "seed": seed, "decision_maker": analysis.chosen_name}
+        joint = {"items": sampler.ids, "correlations": sampler.correlations, **as_data(analysis, sampler.dependence)}
+        return say_json(drawn | joint, sampler.warnings + warnings)
+    say(sampler.describe(made))
+    _say_tables([pairs_table(analysis, sampler.dependence)] if sampler.dependence.pairs else [], left=2)
+    return say_warnings(sampler.warnings + warnings)
+
+
+@commands.command()
+def cdf(
+    source: Source,
+    out: Out,
+    items: Items = None,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the pooled distributions as a table of probabilities and values."""
+    from protocols.modelling.pooled import maker_of
+    from protocols.modelling.samples import write_cdfs
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    warnings = write_cdfs(analysis, out, items or (), force=force) + warnings
+    if as_json:
+        return say_json({"file": str(out), "decision_maker": analysis.chosen_name}, warnings)
+    say(f"Wrote {out}, under {maker_of(analysis)}.")
+    return say_warnings(warnings)
+
+
+@commands.command()
+def fit(
+    source: Source,
+    items: Items = None,
+    expert: Annotated[str | None, typer.Option("--expert", metavar="ID", help="Fit this expert's answers.")] = None,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank named distributions for the pooled answers, or for one expert's."""
+    from protocols.cooke.experts import find_expert
+    from protocols.modelling.fits import as_data, fit_answers, ranking_table
+    from protocols.modelling.pooled import maker_of, wanted_items
+
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    key = None if expert is None else find_expert(analysis.study, expert)
+    with progress_bar("Fitting") as progress:
+        fitted, poor = fit_answers(analysis, wanted_items(analysis, items or ()), key, progress)
+    if as_json:
+        whose = {"expert": analysis.expert_id(key)} if key else {"decision_maker": analysis.chosen_name}
+        return say_json({**whose, "items": [as_data(each) for each in fitted]}, poor + warnings)
+    say(f"The answers of {analysis.expert_id(key)}." if key else f"The answers pooled under {maker_of(analysis)}.")
+    say("Miss: the largest gap between a quantile's probability and the fit's, in percentage points.")
+    _say_tables(map(ranking_table, fitted))
+    return say_warnings(poor + warnings)
+
+
+@commands.command()
+def invert(
+    source: Source,
+    runs: Annotated[Path, typer.Argument(metavar="RUNS.csv", help="Model runs. Outputs are headed by an item id.")],
+    out: Out,
+    resample: Annotated[
+        Path | None, typer.Option("--resample", metavar="FILE.csv", help="Also write an equally weighted resample.")
+    ] = None,
+    count: Annotated[
+        int | None, typer.Option("-n", "--count", min=1, help="Rows in the resample. Default: as many as the runs.")
+    ] = None,
+    seed: RandomSeed = 0,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a weight to each model run, so that the outputs have the pooled quantiles."""
+    from protocols.documents.saving import share_of
+    from protocols.modelling import inversion_results as results
+    from protocols.modelling.inversion import output_ids, weigh, write_resample, write_weighted
+    from protocols.modelling.runs import read_runs
+    from protocols.modelling.samples import require_free_csv
+
+    if count and not resample:
+        raise typer.BadParameter("It gives the size of the resample, so it needs --resample.", param_hint="-n")
+    if resample and resample.resolve() in (out.resolve(), runs.resolve()):
+        raise FractileError("The resample needs a file name of its own.")
+    for path in filter(None, (out, resample)):
+        require_free_csv(path, force=force)
+    analysis, warnings = _analyse(
+        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
+    )
+    with progress_bar("Weighting the runs") as progress:
+        table = read_runs(
+            runs, output_ids(analysis), encoding=encoding, decimal=decimal, progress=share_of(progress, 0, 5, 10)
+        )
+        weighted = weigh(analysis, table, share_of(progress, 5, 8, 10))
+        outcome = weighted.outcome
+        if resample:
+            write_resample(
+                weighted, resample, count or outcome.runs, seed, force=force, progress=share_of(progress, 8, 9, 10)
+            )
+        write_weighted(weighted, out, force=force, progress=share_of(progress, 9, 10, 10))
+    warnings = [*results.cautions(outcome), *weighted.warnings, *warnings]
+    if as_json:
+        return say_json(
+            results.as_data(analysis, outcome), [results.verdict(outcome)] * (not outcome.converged) + warnings
+        )
+    say(results.verdict(outcome))
+    say(results.size_sentence(outcome))
+    _say_tables(results.tables(analysis, outcome))
+    say(f"\nWrote {out}" + (f" and {resample}." if resample else "."))
+    return say_warnings(warnings)

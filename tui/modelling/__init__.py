@@ -1,0 +1,1 @@
+"""The screens that turn pooled answers into a modeller's inputs."""

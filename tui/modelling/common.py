@@ -1,0 +1,85 @@
+"""What the analyst's modelling screens share."""
+
+from collections.abc import Sequence
+
+from textual.widget import Widget
+
+from engine.errors import FractileError
+from protocols.analysis.analysis import Analysis, analyse
+from protocols.documents.charts import Curves
+from protocols.documents.content import Table
+from protocols.modelling.samples import DEFAULT_SEED
+from protocols.study.facts import Fact
+from tui.kit.curves import Curve, CurvePlot
+from tui.kit.form import NumberField, Values, fill_in
+from tui.kit.listing import Column, Listing
+from tui.kit.page import Page
+from tui.kit.text import Prose
+
+
+class PooledPage(Page):
+    """A screen of pooled results. Its body has a `Prose` called lead, which says so while there are none."""
+
+    NEEDS_RESULTS: tuple[str, ...] = ()
+    """The actions that are not offered then."""
+    ready = False
+
+    @property
+    def analysis(self) -> Analysis:
+        return analyse(self.study)
+
+    def show_results(self) -> None:
+        raise NotImplementedError
+
+    def refresh_page(self) -> None:
+        try:
+            self.show_results()
+            self.ready = True
+        except FractileError as error:
+            self.ready = False
+            self.lead(str(error))
+            self.hint("")
+        for widget in self.query("#body > *").exclude("#lead").results(Widget):
+            widget.visible = self.ready
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.ready or action not in self.NEEDS_RESULTS
+
+    def lead(self, text: str) -> None:
+        self.query_one("#lead", Prose).show(text)
+
+    def remember(self, made: Fact) -> None:
+        """For the report. A study that is only being looked at still gives its files."""
+        if self.study.writable:
+            self.study.put("", made)
+
+    async def ask_for_draws(self, title: str, count: int, seed: int = DEFAULT_SEED) -> tuple[int, int]:
+        """How many rows, and from which random seed."""
+
+        def check(values: Values) -> None:
+            if values["count"] < 1 or values["seed"] < 0 or values["count"] % 1 or values["seed"] % 1:
+                raise FractileError("Give whole numbers: at least 1 row, and a seed of 0 or more.")
+
+        fields = [
+            NumberField("count", "Rows", count, required=True, hint="More rows give steadier results in the tails."),
+            NumberField("seed", "Random seed", seed, required=True, hint="The same seed gives the same rows again."),
+        ]
+        values = await fill_in(self, title, fields, check)
+        return int(values["count"]), int(values["seed"])
+
+
+def show_chart(plot: CurvePlot, chart: Curves) -> None:
+    curves = [
+        Curve(curve.label, curve.x, curve.y, dots=curve.marks == "dots", faint=curve.role == "expert")
+        for curve in chart.curves
+    ]
+    plot.show(curves, x_label=chart.x_axis, log_x=chart.log, y_range=(0, 1))
+
+
+def show_table(listing: Listing, table: Table, words: Sequence[int] = (0,)) -> None:
+    """Rows are keyed by their place. The columns in `words` hold text, and the others numbers."""
+    listing.set_columns(
+        *(Column(title, flex=True) if at in words else Column(title, "right") for at, title in enumerate(table.columns))
+    )
+    listing.show(dict(enumerate(table.rows)))

@@ -1,0 +1,200 @@
+"""Choosing the pairs of questions, and seeing the panel's dependence."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from engine.errors import FractileError
+from protocols.analysis.analysis import NothingToScore, analyse
+from protocols.analysis.wording import listed
+from protocols.cooke.experts import expert_id
+from protocols.cooke.questions import role_of
+from protocols.modelling import pairs as choosing
+from protocols.modelling.dependence import PooledDependence, chance_text, pooled_dependence
+from protocols.modelling.dependence_results import pairs_table
+from protocols.modelling.interview import askable_pairs, pairs_to_ask, rationale_for
+from protocols.modelling.records import Pair, Repair
+from protocols.numbers import counted, percent
+from protocols.study.records import Expert
+from tui.kit.dialogs import choose, confirm
+from tui.kit.flow import flow
+from tui.kit.listing import Column, Listing
+from tui.kit.look import HEADING, MUTED
+from tui.kit.page import Page
+from tui.kit.plots import Axis
+from tui.kit.text import Pane, Prose, labelled
+from tui.modelling.dependence_session import DependenceSession
+
+_EMPTY = (
+    "No pairs are chosen, so the targets are sampled independently. Press t for the suggested tree, or a to add a pair."
+)
+_SCALE_WIDTH = 41
+
+
+class DependenceScreen(Page):
+    TITLE = "Dependence"
+    HELP = "modelling#dependence"
+    BINDINGS = [
+        Binding("t", "tree", "Tree", tooltip="Pair every question with one that drives the others"),
+        Binding("a", "add", "Add pair"),
+        Binding("d,delete", "delete", "Delete"),
+        Binding("e", "interview", "Ask an expert"),
+        Binding("r", "repair", "Repair"),
+        Binding("r", "undo_repair", "Undo repair"),
+    ]
+    DEFAULT_CSS = "DependenceScreen Listing { height: auto; max-height: 45%; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pairs: dict[str, Pair] = {}
+        self._pooled: PooledDependence | None = None
+
+    def body(self) -> ComposeResult:
+        yield Prose(id="lead", classes="lead")
+        yield Listing(empty=_EMPTY)
+        yield Pane()
+
+    def refresh_page(self) -> None:
+        self._pairs, self._pooled = {pair.key: pair for pair in choosing.chosen_pairs(self.study)}, None
+        asked = choosing.pairable(self.study)
+        titles = ["Given", "Question"]
+        rows = {key: [asked[end].id for end in pair.ends] for key, pair in self._pairs.items()}
+        lead = f"Each expert is asked about {counted(len(rows), 'pair')}, after the last question." if rows else ""
+        try:
+            analysis = analyse(self.study)
+            pooled = pooled_dependence(analysis)
+        except NothingToScore:
+            pass
+        except FractileError as error:
+            lead = str(error)
+        else:
+            if any(row.chances for row in pooled.pairs):
+                table, self._pooled = pairs_table(analysis, pooled), pooled
+                titles, lead = list(table.columns), _verdict(pooled)
+                rows = {key: [*cells, "excluded"] for key, cells in rows.items()}
+                rows |= {row.pair.key: list(cells) for row, cells in zip(pooled.pairs, table.rows, strict=True)}
+        self.query_one("#lead", Prose).show(lead)
+        listing = self.query_one(Listing)
+        listing.set_columns(*(Column(t, flex=True) if at < 2 else Column(t, "right") for at, t in enumerate(titles)))
+        listing.show(rows)
+        self.query_one(Pane).display = bool(rows)
+        leak = choosing.betrayal(self.study)
+        self.hint(
+            leak or "Experts see the pairs, so include seeds as well as targets." * (not self._pooled),
+            problem=bool(leak),
+        )
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        if pair := self._pairs.get(event.key):
+            self.query_one(Pane).show(self._details(pair))
+
+    def _details(self, pair: Pair) -> Text:
+        asked = choosing.pairable(self.study)
+        text = labelled([("Given   ", asked[pair.given].label), ("Question", asked[pair.item].label)])
+        row = next((row for row in self._pooled.pairs if row.pair == pair), None) if self._pooled else None
+        if row is None or not row.chances:
+            return text
+        lines = [("Pooled", row.stated, chance_text(row.stated))] if row.stated else []
+        if row.repaired and row.repaired != row.stated:
+            lines.append(("Repaired", row.repaired, chance_text(row.repaired)))
+        pooled_lines = len(lines)
+        lines += [(expert_id(self.study, key), p, percent(p)) for key, p in row.chances.items()]
+        width = max(8, *(len(line[0]) for line in lines))
+        text.append(f"\n{'':{width + 9}}{'opposite':<16}unrelated{'together':>16}", MUTED)
+        for at, (name, chance, said) in enumerate(lines):
+            scale = list("·" * _SCALE_WIDTH)
+            scale[_SCALE_WIDTH // 2] = "┊"
+            scale[Axis(0, 1).column(chance, _SCALE_WIDTH)] = "●"
+            line = Text.assemble((f"{name:{width}}{said:>7}  ", "bold" * (at < pooled_lines)), ("".join(scale), MUTED))
+            line.highlight_words("●", HEADING)
+            text.append("\n").append_text(line)
+        reasons = labelled((expert_id(self.study, key), rationale_for(self.study, key, pair)) for key in row.chances)
+        return text.append("\n").append_text(reasons) if reasons else text
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "repair":
+            return self._pooled is not None and self._pooled.blocked
+        if action == "undo_repair":
+            return self.study.get(Repair) is not None
+        return bool(self._pairs) or action not in ("delete", "interview")
+
+    async def _pick_question(self, title: str, text: str, at: str | None = None, but: str = "") -> str:
+        asked = choosing.pairable(self.study)
+        if len(asked) < 2:
+            raise FractileError("A pair needs two questions. Write them under Questions first.")
+        options = {
+            key: f"{question.id}{' (seed)' * (role_of(self.study, key) == 'seed')}  {question.wording}"
+            for key, question in asked.items()
+            if key != but
+        }
+        return await choose(self, title, options, text, at)
+
+    @flow
+    async def action_tree(self) -> None:
+        hub = await self._pick_question(
+            "Which question drives the others most?",
+            "Every other question is paired with it, seeds too, so that the pairs do not give the seeds away. "
+            "Answers to such a tree can never contradict each other.",
+            choosing.suggested_hub(self.study),
+        )
+        if self._pairs:
+            kept = "Answers already given are kept, and count again if their pair is chosen again."
+            await confirm(self, f"Replace the {counted(len(self._pairs), 'chosen pair')}?", kept, "Replace them")
+        choosing.replace_pairs(self.study, choosing.tree(self.study, hub))
+
+    @flow
+    async def action_add(self) -> None:
+        given = await self._pick_question("The given question", "The expert supposes that this one turns out high…")
+        item = await self._pick_question(
+            "The other question", "…and gives the chance that this one does too.", but=given
+        )
+        pair = Pair(given=given, item=item)
+        if more := choosing.closing_loops(self.study, pair):
+            names = listed((f"({choosing.pair_name(self.study, other)})" for other in more), 6)
+            why = f"On a loop, every two questions are compared. That also takes {names}."
+            await confirm(self, "This pair closes a loop", why, f"Add {len(more) + 1} pairs")
+        choosing.add_pairs(self.study, [pair, *more])
+        self.catch_up()
+        self.query_one(Listing).select(pair.key)
+
+    @flow
+    async def action_delete(self) -> None:
+        pair = self._pairs[self.query_one(Listing).key]
+        if self._pooled and any(row.chances for row in self._pooled.pairs if row.pair == pair):
+            kept = "Its answers are kept, and count again if you add the pair again."
+            await confirm(self, f"Drop the pair {choosing.pair_name(self.study, pair)}?", kept, "Drop it")
+        self.study.remove(Pair, pair.key)
+
+    @flow
+    async def action_interview(self) -> None:
+        self.study.require_writable()
+        options = {
+            key: f"{expert.label}: {len(pending)} to ask" if pending else f"{expert.label}: revise"
+            for key, expert in self.study.all(Expert).items()
+            if askable_pairs(self.study, key)
+            for pending in [pairs_to_ask(self.study, key)]
+        }
+        if not options:
+            raise FractileError("No expert has answered both questions of a pair yet. The session will ask the pairs.")
+        self.app.push_screen(DependenceSession(await choose(self, "Ask whom?", options)))
+
+    @flow
+    async def action_repair(self) -> None:
+        assert self._pooled
+        text = (
+            f"It is better to ask the experts again. Failing that, the nearest feasible chances move "
+            f"{self._pooled.changes}. What the experts said is kept, and the report shows both versions."
+        )
+        await confirm(self, "Repair the pooled dependence?", text, "Repair it")
+        self.study.put("", Repair())
+
+    def action_undo_repair(self) -> None:
+        self.study.remove(Repair)
+
+
+def _verdict(pooled: PooledDependence) -> str:
+    if pooled.blocked:
+        return f"{pooled.contradiction} Ask again, or press r to repair them."
+    if pooled.contradictions:
+        return f"{pooled.contradiction} The samples use the repaired ones."
+    return f"The chances, pooled with {pooled.maker}, are consistent."

@@ -1,0 +1,254 @@
+"""Asking an expert how pairs of quantities go together."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+
+from engine.errors import FractileError
+from protocols.modelling.interview import (
+    DependenceInterview,
+    Side,
+    chance_of,
+    chance_problem,
+    chance_readings,
+    rationale_for,
+    strength,
+)
+from protocols.modelling.pairs import pair_name
+from protocols.numbers import percent
+from tui.kit.dialogs import choose
+from tui.kit.flow import flow
+from tui.kit.inputs import NumberInput, TextInput
+from tui.kit.look import HEADING, MUTED
+from tui.kit.page import ExpertPage
+from tui.kit.text import Picture, Prose, one_line
+from tui.modelling.cloud import chance_picture
+
+_DRAFT = "dependence"
+_SCALE = "50 if X says nothing about Y; more if they rise together; less if one rises as the other falls."
+_LINES_BESIDES_PICTURE = 17
+
+
+class DependenceSession(ExpertPage):
+    TITLE = "Dependence"
+    HELP = "modelling#asking-about-dependence"
+    AUTO_FOCUS = "#chance"
+    BINDINGS = [
+        Binding("tab", "switch", "Chance or rationale", priority=True),
+        Binding("ctrl+b", "previous", "Back"),
+        Binding("ctrl+n", "decline", "Decline this pair", show=False),
+        Binding("ctrl+o", "go_to", "Go to a pair", show=False),
+        Binding("escape", "menu", "More"),
+    ]
+    DEFAULT_CSS = """
+    DependenceSession {
+        #asking { height: auto; max-height: 100%; }
+        .row { height: auto; }
+        .row > Prose { width: auto; }
+        .row > .quantity { width: 1fr; }
+        #chance { width: 9; }
+        #echo { width: 1fr; padding-left: 1; }
+        #picture { margin: 1 0 0 2; }
+        #rationale { height: auto; max-height: 5; }
+    }
+    """
+
+    def __init__(self, expert_key: str) -> None:
+        super().__init__(expert_key)
+        self._chance, self._rationale = NumberInput(unit="%", id="chance"), TextInput(id="rationale")
+        self._interview: DependenceInterview | None = None
+        self._read_back: str | None = None
+
+    @property
+    def interview(self) -> DependenceInterview:
+        self._interview = self._interview or DependenceInterview(self.study, self.expert)
+        return self._interview
+
+    def body(self) -> ComposeResult:
+        with VerticalScroll(id="asking", can_focus=False):
+            for letter in "XY":
+                quantity = Prose(id=letter, classes="quantity")
+                yield Horizontal(Prose(f"{letter}  ", classes="heading"), quantity, classes="row")
+            yield Prose(id="prompt", classes="gap")
+            yield Horizontal(Prose("Chance     ", classes="heading"), self._chance, Prose(id="echo"), classes="row")
+            yield Picture(self._draw, id="picture")
+            yield Horizontal(Prose("Rationale  ", classes="heading"), self._rationale, classes="row gap")
+
+    def on_mount(self) -> None:
+        # A draft belongs to the pair that was on the screen, which may have an answer already.
+        kept = self.study.drafts.read(_DRAFT, tuple[str, str, str], expert=self.expert)
+        keys = [pair.key for pair in self.interview.pairs]
+        if kept and kept[0] in keys:
+            self.interview.place = keys.index(kept[0])
+        self.call_later(self._show, kept[1:] if kept and kept[0] in keys else None)
+
+    def _show(self, kept: tuple[str, str] | None = None) -> None:
+        interview = self.interview
+        if interview.done:
+            self._read_back = None
+            self.study.drafts.discard(_DRAFT, expert=self.expert)
+            self.leave()
+            return
+        for letter, side in zip("XY", interview.sides, strict=True):
+            self.query_one(f"#{letter}", Prose).show(_described(side))
+        self.query_one("#prompt", Prose).show(Text(interview.prompt, "bold"))
+        reply = interview.reply
+        said = (reply.typed or percent(reply.probability).removesuffix(" %")) if reply and reply.probability else ""
+        self._read_back = said
+        self._chance.value = kept[0] if kept else said
+        self._rationale.set_text(kept[1] if kept else rationale_for(self.study, self.expert, interview.pair))
+        self._chance.focus()
+        self._chance.select_all()
+        self.set_position(f"Pair {interview.place + 1} of {len(interview.pairs)}")
+        self._echo()
+
+    def _recorded(self) -> float | None:
+        """The saved chance, unless something else has been typed over it."""
+        reply = None if self.interview.done else self.interview.reply
+        return reply.probability if reply and self._chance.value == self._read_back else None
+
+    def _previewed(self) -> float | None:
+        try:
+            found = chance_readings(self._chance.value)
+        except FractileError:
+            found = []
+        return self._recorded() or (found[0] if len(found) == 1 and not chance_problem(found[0]) else None)
+
+    def _draw(self, width: int) -> Text:
+        if self.interview.done:
+            return Text()
+        given, item = self.interview.sides
+        height = min(max(self.size.height - _LINES_BESIDES_PICTURE, 8), 16)
+        return chance_picture(self._previewed() or 0.5, width, height, one_line(given.median), one_line(item.median))
+
+    def _echo(self) -> None:
+        chance, reply = self._previewed(), self.interview.reply
+        self.query_one("#echo", Prose).show(f"%   X and Y {strength(chance)}." if chance else "%")
+        self.query_one("#picture").refresh()
+        if self._recorded():
+            self.hint("Saved. Read the picture back. Enter goes on; to change the chance, type it again.")
+        elif reply and not reply.probability and not self._chance.value:
+            self.hint("This pair was declined. Enter goes on, or type a chance after all.")
+        else:
+            self.hint(f"Type {_SCALE}")
+
+    def on_input_changed(self) -> None:
+        if not self.interview.done:
+            self._echo()
+
+    @flow
+    async def on_input_submitted(self) -> None:
+        if self.interview.done:
+            return
+        if self.interview.reply and self._chance.value == self._read_back:
+            self._move(None)
+        elif self._chance.value.strip():
+            await self._record()
+
+    async def _record(self) -> bool:
+        """Save what is typed, or say why not."""
+        typed = self._chance.value
+        self._chance.select_all()
+        try:
+            found = chance_readings(typed)
+            if len(found) > 1:
+                options = {chance: f"{percent(chance)}: X and Y {strength(chance)}" for chance in found}
+                found = [await choose(self, f"“{typed.strip()}” can be read in two ways", options, "Which is meant?")]
+                typed = self._chance.value = (
+                    percent(found[0]).replace(" ", "") if found[0] < 0.01 else f"{found[0] * 100:.10g}"
+                )
+                await self._chance.wait_for_refresh()
+            self.interview.answer(found[0], typed)
+        except FractileError as error:
+            self.app.note_failure(error)
+            self.hint(str(error), problem=True)
+            return False
+        self._read_back = typed
+        self._chance.select_all()
+        self._echo()
+        return True
+
+    async def _keep_typed(self) -> None:
+        """A chance that was typed and not entered is saved on the way out, if it can be."""
+        if self._chance.value.strip() and self._chance.value != self._read_back and self._previewed():
+            await self._record()
+
+    def _keep_rationale(self) -> None:
+        if self._read_back is not None and not self.interview.done:
+            self.interview.explain(self._rationale.text)
+
+    def _move(self, place: int | None) -> None:
+        """To that pair or, with None, onward."""
+        self._keep_rationale()
+        if place is None:
+            self.interview.advance()
+        else:
+            self.interview.place = place
+        self._show()
+
+    def keep_draft(self) -> None:
+        if self._read_back is not None and not self.interview.done:
+            draft = (self.interview.pair.key, self._chance.value, self._rationale.text)
+            self.study.drafts.write(_DRAFT, draft, expert=self.expert)
+
+    def on_descendant_blur(self, event: events.DescendantBlur) -> None:
+        if event.widget is self._rationale:
+            self._keep_rationale()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget is self._rationale:
+            self.hint("Why this chance? The rationale may be published, without a name. Tab returns to the chance.")
+
+    @flow
+    async def action_switch(self) -> None:
+        if self._chance.has_focus:
+            await self._keep_typed()
+            self._rationale.focus()
+        else:
+            self._chance.focus()
+            self._echo()
+
+    @flow
+    async def action_previous(self) -> None:
+        await self._keep_typed()
+        self._move(max(self.interview.place - 1, 0))
+
+    def action_decline(self) -> None:
+        self.interview.decline()
+        self._move(None)
+
+    @flow
+    async def action_go_to(self) -> None:
+        await self._keep_typed()
+        options = {
+            place: f"{pair_name(self.study, pair)}: {reply.describe() if reply else 'not answered yet'}"
+            for place, pair in enumerate(self.interview.pairs)
+            for reply in [chance_of(self.study, self.expert, pair)]
+        }
+        self._move(await choose(self, "Go to which pair?", options, at=self.interview.place))
+
+    @flow
+    async def action_back(self) -> None:
+        await self._keep_typed()
+        self._keep_rationale()
+        self.leave()
+
+    @flow
+    async def action_menu(self) -> None:
+        actions: dict[Callable[[], object], str] = {
+            self._rationale.focus: "Write the rationale",
+            self.action_decline: "Decline this pair",
+            self.action_previous: "Back to the pair before",
+            self.action_go_to: "Go to another pair",
+            self.action_back: "Leave the pairs for now",
+        }
+        (await choose(self, "What next?", actions))()
+
+
+def _described(side: Side) -> Text:
+    text = Text.assemble(side.question.label, "\n", ("Your median ", MUTED), (side.median, HEADING))
+    return text.append(f"   Given {one_line(side.question.given)}" if side.question.given else "", MUTED)

@@ -1,0 +1,90 @@
+"""Named distributions for one answer at a time, each drawn over the quantiles that it aims at."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from protocols.modelling.fits import Fitted, fit_answers, fit_chart, ranking_table, recipe
+from protocols.modelling.pooled import maker_of, wanted_items
+from tui.kit.curves import CurvePlot
+from tui.kit.dialogs import choose
+from tui.kit.flow import flow
+from tui.kit.listing import Listing
+from tui.kit.text import Prose, one_line
+from tui.modelling.common import PooledPage, show_chart, show_table
+
+
+class FitScreen(PooledPage):
+    TITLE = "Named distributions"
+    HELP = "modelling#named-distributions"
+    BINDINGS = [
+        Binding("right", "step(1)", "Question", key_display="←→", priority=True),
+        Binding("left", "step(-1)", "Previous question", show=False, priority=True),
+        Binding("g", "question", "Go to question"),
+        Binding("e", "expert", "Whose answer"),
+    ]
+    DEFAULT_CSS = """
+    FitScreen {
+        #lead { margin-bottom: 0; }
+        Listing { height: auto; max-height: 50%; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._question: str | None = None
+        self._expert: str | None = None
+        self._fitted: Fitted | None = None
+
+    def body(self) -> ComposeResult:
+        yield Prose(id="lead", classes="lead")
+        yield Prose(id="verdict")
+        yield Listing()
+        yield CurvePlot()
+
+    def _items(self) -> list[int]:
+        """Targets first."""
+        return list(dict.fromkeys([*wanted_items(self.analysis), *range(len(self.analysis.items))]))
+
+    def _item(self) -> int:
+        keys = self.analysis.items
+        return keys.index(self._question) if self._question in keys else self._items()[0]
+
+    def show_results(self) -> None:
+        analysis, item, self._fitted = self.analysis, self._item(), None
+        whose = analysis.expert_id(self._expert) if self._expert else "Pooled"
+        self.set_position(f"{whose} · {self._items().index(item) + 1} of {len(analysis.items)}")
+        fitted = self._fitted = fit_answers(analysis, [item], self._expert)[0][0]
+        self.lead(one_line(f"{fitted.question.id}  {fitted.question.wording}"))
+        self.query_one("#verdict", Prose).show(fitted.verdict)
+        table, listing = ranking_table(fitted), self.query_one(Listing)
+        show_table(listing, table, words=(len(table.columns) - 1,))
+        listing.select(1)
+        listing.focus()
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        if fitted := self._fitted:
+            fit = fitted.ranking.fits[min(max(event.key - 1, 0), len(fitted.ranking.fits) - 1)]
+            show_chart(self.query_one(CurvePlot), fit_chart(self.analysis, fitted, fit))
+            self.hint(f"{fit.family.name}: {recipe(fit)}. {ranking_table(fitted).note}")
+
+    def action_step(self, by: int) -> None:
+        items = self._items()
+        self._question = self.analysis.items[items[(items.index(self._item()) + by) % len(items)]]
+        self.refresh_page()
+
+    @flow
+    async def action_question(self) -> None:
+        analysis = self.analysis
+        options = {item: f"{analysis.questions[item].id}  {analysis.questions[item].wording}" for item in self._items()}
+        self._question = analysis.items[await choose(self, "Which question?", options, at=self._item())]
+        self.refresh_page()
+
+    @flow
+    async def action_expert(self) -> None:
+        analysis = self.analysis
+        options: dict[str | None, str] = {
+            None: f"Pooled, under {maker_of(analysis)}",
+            **{key: analysis.expert_id(key) for key in analysis.experts},
+        }
+        self._expert = await choose(self, "Whose answer?", options, at=self._expert)
+        self.refresh_page()

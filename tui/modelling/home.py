@@ -1,0 +1,69 @@
+"""The four ways from pooled answers to a modeller's inputs."""
+
+import pkgutil
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from protocols.modelling.pairs import chosen_pairs
+from protocols.modelling.records import Inverted, Sampled
+from protocols.numbers import counted
+from tui.kit.listing import Column, Listing
+from tui.kit.page import Page
+from tui.kit.text import Prose
+
+_TASKS = {
+    "dependence:DependenceScreen": (
+        "Dependence",
+        "Choose pairs of questions before the sessions. Each expert is asked how the two go together, and the samples "
+        "follow the pooled answers. Without this, the targets are sampled independently.",
+    ),
+    "samples:SamplesScreen": (
+        "Samples",
+        "Write a file of joint samples of the targets, or a table of each pooled distribution. This is the most "
+        "faithful form, and the one to use for a Monte Carlo model.",
+    ),
+    "fits:FitScreen": (
+        "Named distributions",
+        "Find the normal, lognormal, gamma, beta, Student t or Weibull distribution that comes closest to an answer, "
+        "for a model that wants a name and parameters.",
+    ),
+    "inversion:InversionScreen": (
+        "Probabilistic inversion",
+        "For a model whose parameters nobody can judge directly. Bring a table of its runs, and they are weighted so "
+        "that its outputs have the pooled quantiles.",
+    ),
+}
+
+
+class ModellingScreen(Page):
+    TITLE = "Model inputs"
+    HELP = "modelling#model-inputs"
+    BINDINGS = [Binding(str(at + 1), f"open({at})", name, show=False) for at, (name, _) in enumerate(_TASKS.values())]
+
+    def body(self) -> ComposeResult:
+        yield Prose("Turn the pooled answers into what a model needs.", classes="lead")
+        yield Listing(Column(), Column(), Column(flex=True), enter="Open", classes="fit")
+        yield Prose(id="about", classes="gap")
+
+    def refresh_page(self) -> None:
+        pairs, sampled, inverted = chosen_pairs(self.study), self.study.get(Sampled), self.study.get(Inverted)
+        states = (
+            counted(len(pairs), "pair") if pairs else "no pairs chosen",
+            f"{sampled.count:,} written to {sampled.file}" if sampled else "",
+            "",
+            f"{inverted.runs:,} runs from {inverted.file}" if inverted else "",
+        )
+        self.query_one(Listing).show(
+            {at: (str(at + 1), name, states[at]) for at, (name, _) in enumerate(_TASKS.values())}
+        )
+        self.hint("These use the weights that are chosen under Scores and pooling.")
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        self.query_one("#about", Prose).show([*_TASKS.values()][event.key][1])
+
+    def on_listing_selected(self, event: Listing.Selected) -> None:
+        self.action_open(event.key)
+
+    def action_open(self, place: int) -> None:
+        self.app.push_screen(pkgutil.resolve_name(f"tui.modelling.{[*_TASKS][place]}")())

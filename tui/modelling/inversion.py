@@ -1,0 +1,177 @@
+"""Weighting a table of model runs so that its outputs have the pooled quantiles."""
+
+import functools
+from pathlib import Path
+
+from rich.console import Group
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from engine.errors import FractileError
+from engine.progress import Progress
+from protocols.analysis.wording import listed
+from protocols.documents.charts import Curves
+from protocols.documents.content import Document
+from protocols.documents.render.layout import placed
+from protocols.documents.saving import share_of
+from protocols.example.modelling import RUNS_NAME, example_runs, is_example, runs_file
+from protocols.formats.cells import DecimalMark, DecimalUnclear
+from protocols.formats.disk import write_output
+from protocols.modelling import inversion_results as results
+from protocols.modelling.inversion import Weighted, is_current, output_ids, weigh, write_resample, write_weighted
+from protocols.modelling.pooled import wanted_items
+from protocols.modelling.records import Inverted, OutputShares, ParameterSpread
+from protocols.modelling.runs import read_runs
+from protocols.numbers import distinct
+from tui.documents.blocks import Shown
+from tui.files.saving import pick_export
+from tui.kit.curves import CurvePlot
+from tui.kit.dialogs import choose, tell
+from tui.kit.flow import flow
+from tui.kit.jobs import run_job
+from tui.kit.listing import Column, Listing
+from tui.kit.pickers import pick_file
+from tui.kit.text import Prose
+from tui.modelling.common import PooledPage, show_chart
+
+
+class InversionScreen(PooledPage):
+    TITLE = "Probabilistic inversion"
+    HELP = "modelling#probabilistic-inversion"
+    BINDINGS = [
+        Binding("o", "open", "Open runs"),
+        Binding("w", "write", "Write weights"),
+        Binding("r", "resample", "Resample"),
+        Binding("d", "details", "Details"),
+        Binding("x", "save_example", "Save the example's runs", show=False),
+    ]
+    NEEDS_RESULTS = ("write", "resample", "details")
+    DEFAULT_CSS = """
+    InversionScreen {
+        #lead { margin-bottom: 0; }
+        Listing { height: auto; max-height: 40%; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._weighted: Weighted | None = None
+        self._chart = functools.cache(self._make_chart)
+
+    def body(self) -> ComposeResult:
+        yield Prose(id="lead", classes="lead")
+        yield Prose(id="size")
+        yield Listing(Column("Column", flex=True), "", "Weighted", "Wanted, or before")
+        yield CurvePlot()
+
+    @property
+    def weighted(self) -> Weighted:
+        assert self._weighted
+        return self._weighted
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return is_example(self.study) if action == "save_example" else super().check_action(action, parameters)
+
+    def show_results(self) -> None:
+        analysis = self.analysis
+        if self._weighted is None and is_example(self.study):
+            self._weighted = weigh(analysis, example_runs())
+        if self._weighted is None:
+            raise FractileError(self._invitation())
+        if not is_current(analysis, self._weighted.outcome):
+            raise FractileError("The pooled answers have changed. Press o to weigh the runs again.")
+        outcome = self._weighted.outcome
+        self._chart.cache_clear()
+        self.set_position(outcome.file)
+        self.lead(results.verdict(outcome))
+        self.query_one("#size", Prose).show(results.size_sentence(outcome))
+        rows: dict[OutputShares | ParameterSpread, tuple[str, ...]] = {}
+        for output in outcome.outputs:
+            shares = (
+                " / ".join(f"{100 * p:.3g}" for p in (round(p, 3) for p in part)) + " %"
+                for part in (output.achieved, output.target)
+            )
+            rows[output] = (analysis.data.questions[output.question].id, "output", *shares)
+        for each in outcome.parameters:
+            spreads = (" / ".join(distinct(results.shown_quantiles(part))) for part in (each.after, each.before))
+            rows[each] = (each.name, "parameter", *spreads)
+        self.query_one(Listing).show(rows)
+        self.call_after_refresh(self.query_one(Listing).focus)
+
+    def _invitation(self) -> str:
+        analysis, last = self.analysis, self.study.get(Inverted)
+        ids = listed((analysis.questions[item].id for item in wanted_items(analysis)), 6)
+        return (
+            "Press o to open a CSV file of model runs.\n\n"
+            "Run your model some thousands of times, over wide ranges of its parameters, and give each run a row. "
+            f"Head each output's column with the id of the question that asks about it ({ids}), in that question's "
+            "unit. The other columns are the parameters."
+        ) + (f"\n\nThe report has the last inversion, of {last.file}." if last else "")
+
+    def _make_chart(self, row: OutputShares | ParameterSpread) -> Curves:
+        if isinstance(row, ParameterSpread):
+            return results.parameter_chart(row)
+        return results.output_chart(self.analysis, self.weighted, row)
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        if not self.ready or event.key is None:
+            return
+        show_chart(self.query_one(CurvePlot), self._chart(event.key))
+        problems = [*results.cautions(self.weighted.outcome), *self.weighted.warnings]
+        about = "The 5, 50 and 95 % quantiles of this parameter."
+        if isinstance(event.key, OutputShares):
+            about = "The probability below, between and above this output's pooled quantiles."
+        more = " Press d for more." * (len(problems) > 1)
+        self.hint(problems[0] + more if problems else about, problem=bool(problems))
+
+    @flow
+    async def action_open(self) -> None:
+        analysis = self.analysis
+        path = await pick_file(self, "Open a CSV file of model runs")
+
+        def work(decimal: DecimalMark | None, progress: Progress) -> Weighted:
+            runs = read_runs(path, output_ids(analysis), decimal=decimal, progress=share_of(progress, 0, 5, 10))
+            return weigh(analysis, runs, share_of(progress, 5, 10, 10))
+
+        try:
+            self._weighted = await run_job(self, "Weighting the runs", functools.partial(work, None))
+        except DecimalUnclear as unclear:
+            marks = {DecimalMark.POINT: "The point, as in 1.5", DecimalMark.COMMA: "The comma, as in 1,5"}
+            mark = await choose(self, "Which is the decimal mark?", marks, unclear.evidence)
+            self._weighted = await run_job(self, "Weighting the runs", functools.partial(work, mark))
+        self.refresh_page()
+        self.remember(self._weighted.outcome)
+
+    def _output_name(self, ending: str) -> str:
+        return f"{Path(self.weighted.runs.name).stem}-{ending}.csv"
+
+    @flow
+    async def action_write(self) -> None:
+        weighted = self.weighted
+        path = await pick_export(self, "Write the runs with their weights", self._output_name("weighted"))
+        await run_job(self, "Writing", lambda progress: write_weighted(weighted, path, force=True, progress=progress))
+        self.notify(f"Wrote {path}")
+
+    @flow
+    async def action_resample(self) -> None:
+        weighted = self.weighted
+        count, seed = await self.ask_for_draws("An equally weighted resample", weighted.outcome.runs)
+        path = await pick_export(self, "Write the resample", self._output_name("resample"))
+        await run_job(
+            self, "Writing", lambda tell: write_resample(weighted, path, count, seed, force=True, progress=tell)
+        )
+        self.notify(f"Wrote {path}")
+
+    @flow
+    async def action_details(self) -> None:
+        outcome = self.weighted.outcome
+        parts = [Text(f"! {problem}\n") for problem in [*results.cautions(outcome), *self.weighted.warnings]]
+        tables = Shown(placed(Document("", "", results.tables(self.analysis, outcome))))
+        await tell(self, "The inversion in detail", Group(*parts, tables))
+
+    @flow
+    async def action_save_example(self) -> None:
+        path = await pick_export(self, "Save the example's invented runs", RUNS_NAME)
+        write_output(path, runs_file(), force=True)
+        self.notify(f"Wrote {path}")

@@ -1,0 +1,117 @@
+"""Looking at the joint samples, and writing them or the pooled distributions to a file."""
+
+import numpy as np
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from engine.modelling.copula import Floats, chance_from
+from protocols.analysis.wording import sentence
+from protocols.modelling.dependence_results import rank_text
+from protocols.modelling.pooled import maker_of
+from protocols.modelling.records import Sampled
+from protocols.modelling.samples import DEFAULT_COUNT, DEFAULT_SEED, Sampler, write_cdfs
+from protocols.numbers import counted, distinct
+from tui.files.saving import pick_export
+from tui.kit.curves import Curve, CurvePlot
+from tui.kit.flow import flow
+from tui.kit.jobs import run_job
+from tui.kit.listing import Column, Listing
+from tui.kit.look import ACCENT, MUTED
+from tui.kit.text import Picture, Prose, one_line
+from tui.modelling.cloud import dots
+from tui.modelling.common import PooledPage
+
+_PREVIEW = 2000
+_CLOUD = 400
+_LEVELS = np.linspace(0.001, 0.999, 200)
+
+
+class SamplesScreen(PooledPage):
+    TITLE = "Samples"
+    HELP = "modelling#samples"
+    BINDINGS = [Binding("w", "write", "Write samples"), Binding("t", "tables", "Write distribution tables")]
+    NEEDS_RESULTS = ("write",)
+    DEFAULT_CSS = """
+    SamplesScreen {
+        Listing { height: auto; max-height: 38%; margin-bottom: 1; }
+        Horizontal { height: 1fr; }
+        CurvePlot { width: 2fr; }
+        #cloud { width: 1fr; height: 1fr; margin-left: 2; }
+    }
+    """
+
+    _sampler: Sampler
+    _preview: Floats
+
+    def body(self) -> ComposeResult:
+        yield Prose(id="lead", classes="lead")
+        columns = (
+            Column("Target", flex=True),
+            Column("Unit", flex=True),
+            "Pooled quantiles",
+            f"In {_PREVIEW:,} samples",
+        )
+        yield Listing(*columns)
+        yield Horizontal(CurvePlot(), Picture(id="cloud"))
+
+    def show_results(self) -> None:
+        analysis, made = self.analysis, self.study.get(Sampled)
+        sampler = self._sampler = Sampler(analysis)
+        self._preview = np.concatenate(list(sampler.batches(_PREVIEW, made.seed if made else DEFAULT_SEED)))
+        rows = {}
+        for at, item in enumerate(sampler.items):
+            question = analysis.questions[item]
+            both = (analysis.pooled(item) or (), np.quantile(self._preview[:, at], question.levels).tolist())
+            rows[at] = (question.id, question.unit, *(" / ".join(distinct(values)) for values in both))
+        self.query_one(Listing).show(rows)
+        if made and made.fingerprint == sampler.fingerprint:
+            self.lead(sampler.describe(made))
+        else:
+            stale = f" {made.file} is out of date." if made else ""
+            self.lead(sentence(f"{counted(len(rows), 'question')} to sample, under {maker_of(analysis)}.{stale}"))
+        self.hint(" ".join(sampler.warnings) or "Press w to write the samples to a CSV file.")
+
+    def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
+        at, sampler = event.key, self._sampler
+        question = sampler.analysis.questions[sampler.items[at]]
+        curves = [
+            Curve("Pooled", sampler.marginals[at].quantiles(_LEVELS), _LEVELS),
+            Curve("Samples", np.quantile(self._preview[:, at], _LEVELS), _LEVELS, faint=True),
+        ]
+        self.query_one(CurvePlot).show(curves, x_label=question.unit, log_x=question.scale == "log", y_range=(0, 1))
+        self.query_one("#cloud", Picture).show(lambda width: self._cloud(at, width), layout=False)
+
+    def _cloud(self, at: int, width: int) -> Text:
+        """The samples' ranks against those of the question that this one depends on most."""
+        links = np.abs(self._sampler.correlations[at]) * (np.arange(len(self._sampler.ids)) != at)
+        if not links.any():
+            return Text("Independent of the\nother targets.", MUTED)
+        other = int(links.argmax())
+        ranks = (self._preview[:_CLOUD, [at, other]].argsort(axis=0).argsort(axis=0) + 0.5) / _CLOUD
+        rows = dots(ranks.tolist(), max(width - 1, 1), max(self.query_one("#cloud").size.height - 3, 1))
+        lines = [
+            Text(f"↑ {one_line(self._sampler.ids[other])}"),
+            *(Text.assemble(("│", MUTED), (row, ACCENT)) for row in rows),
+            Text(f"→ {one_line(self._sampler.ids[at])}"),
+            Text(f"Rank correlation {rank_text(chance_from(self._sampler.correlations[at, other]))}", MUTED),
+        ]
+        return Text("\n").join(lines)
+
+    @flow
+    async def action_write(self) -> None:
+        last, sampler = self.study.get(Sampled), self._sampler
+        count, seed = await self.ask_for_draws("Samples", *((last.count, last.seed) if last else (DEFAULT_COUNT,)))
+        path = await pick_export(self, "Write the samples", "samples.csv")
+        self.remember(
+            await run_job(self, "Sampling", lambda tell: sampler.write(path, count, seed, force=True, progress=tell))
+        )
+        self.notify(f"Wrote {path}")
+
+    @flow
+    async def action_tables(self) -> None:
+        analysis = self.analysis
+        path = await pick_export(self, "Write the pooled distributions", "distributions.csv")
+        warnings = await run_job(self, "Writing", lambda _: write_cdfs(analysis, path, force=True))
+        self.notify(" ".join([f"Wrote {path}", *warnings]))
