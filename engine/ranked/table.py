@@ -56,9 +56,11 @@ class RankedTable(Table):
         self._points = [sample_points(even_edges(size), sample_size) for size in shape[:-1]]
         self._edges = even_edges(shape[-1])
         self._lattice: int | None = math.lcm(*shape[:-1]) * (sample_size - 1 or 2)
+        self.converted = False
         for position, conversion in (conversions or {}).items():
             if tuple(conversion.own) != tuple(conversion.common):
                 self._convert(position, conversion)
+                self.converted = True
         for parent in set(reversed_parents):
             self._points[parent] = 1 - self._points[parent]
         self._pages: dict[tuple[int, ...], Floats] = {}
@@ -127,4 +129,4 @@ class RankedTable(Table):
         else:  # WMAX is WMIN with every scale turned round
             mirrored = Spread(self.variance, 1 - self._edges[::-1])
             rows = wmin_rows(self.weights, [1 - parent for parent in points], mirrored, self._lattice)[:, ::-1]
-        return (rows / rows.sum(axis=1, keepdims=True)).reshape(self.shape[len(fixed) :])
+        return np.reshape(rows / rows.sum(axis=1, keepdims=True), self.shape[len(fixed) :])

@@ -113,7 +113,7 @@ class Answers:
     def _best_shares(self, function: Function) -> Floats:
         """Least squares, unless that leaves a miss beyond the tolerance and other shares would not."""
         bounds = share_bounds(function)
-        shares = self._closed_form(function).clip(*bounds)
+        shares: Floats = self._closed_form(function).clip(*bounds)
         if np.abs(self._misses(shares, function)).max() < 1e-10:
             return shares
         starts = [shares.clip(0.01, 0.99)]  # the solver cannot leave a bound that it starts on
@@ -140,7 +140,7 @@ class Answers:
         low, high = self.scenarios.min(axis=1), self.scenarios.max(axis=1)
         height: Floats = (self.values - low) / np.maximum(high - low, 1e-9)
         if function == "mixminmax":
-            return height.mean(keepdims=True)
+            return np.array([height.mean()])
         raised = self.scenarios > ((low + high) / 2)[:, None]
         only_up, only_down = (apart & (apart.sum(axis=1) == 1)[:, None] for apart in (raised, ~raised))
         if function == "wmean":

@@ -1,0 +1,170 @@
+"""The ranked interview, after Laitila and Virtanen: a whole table from most likely values in concrete scenarios."""
+
+import math
+from collections.abc import Callable, Generator, Iterator
+
+import numpy as np
+
+from engine.errors import FractileError
+from engine.ranked.functions import Spread, even_edges, most_likely, quantile
+from engine.ranked.variance import reach, variance_for
+from engine.ranked.weights import Fit
+from protocols.numbers import rounded, with_unit
+from protocols.ranked.dialogue import SUMMARY, Dialogue, Step, Typed
+from protocols.ranked.dividing import agreed_scales
+from protocols.ranked.parameters import ranked_table
+from protocols.ranked.questions import CONFIRM, SPREAD, Questions
+from protocols.ranked.records import InterviewResult
+from protocols.ranked.rulers import Scenario
+from protocols.ranked.scales import read_number, rises, typable
+from protocols.ranked.weighing import check_scenarios, chosen_function, corrected
+from protocols.ranked.wording import explain
+
+
+class RankedInterview(Dialogue):
+    METHOD = "ranked-interview"
+
+    _result: InterviewResult
+
+    def _steps(self) -> Iterator[Step]:
+        questions = yield from agreed_scales(self)
+        fit = yield from chosen_function(questions)
+        variance = yield from self._spread(questions, fit)
+        result = _parameters(questions, fit, variance)
+        scenarios = check_scenarios(questions)
+        for number, scenario in enumerate(scenarios, 1):
+            yield self._check(questions, result, scenario, f"Scenario {number} of {len(scenarios)} to confirm.")
+        self._result = result
+        yield self._summary(questions, result)
+
+    def _conclude(self) -> None:
+        """A table stands only while every answer behind it does."""
+        if self.finished:
+            self.study.put(self.variable, self._result, expert=self.expert)
+        else:
+            self.study.remove(InterviewResult, self.variable, expert=self.expert)
+
+    def _spread(self, questions: Questions, fit: Fit) -> Generator[Step, None, float]:
+        scenario = questions.level(0.5)
+        asking = self._chance_of_state if questions.in_states else self._high_value
+        prompt, unit, implied = asking(questions, fit, scenario)
+        key = f"spread | {scenario.subject}"
+
+        def read(text: str) -> tuple[float, float]:
+            value = read_number(text, "%" if questions.in_states else unit)
+            if (variance := variance_for(implied, value)) is None:
+                low, high = reach(implied)
+                if questions.in_states:
+                    span = f"{math.ceil(low)} to {math.floor(high)}"
+                else:
+                    span = with_unit(f"about {questions.child.number(low)} to {questions.child.number(high)}", unit)
+                raise FractileError(f"A ranked table on these scales can give only {span} here.")
+            return value, variance
+
+        def echo(text: str) -> str:
+            result = _parameters(questions, fit, read(text)[1])
+            if questions.in_states:
+                shares = zip(self.child.state_labels, self._row(questions, result, scenario), strict=True)
+                return "So: " + ", ".join(f"{label} {share * 100:.0f}" for label, share in shares)
+            return f"So 9 cases in 10 lie between {_interval(questions, result, scenario)}."
+
+        def take(text: str) -> None:
+            self.record({key: questions.reply(prompt, text, read(text)[0])})
+
+        value = questions.number(key)
+        variance = None if value is None else variance_for(implied, value)
+        text = "" if value is None else typable(value)
+        answer = None if variance is None else with_unit(text, unit)
+        yield Step(key, SPREAD, "The spread", prompt, answer, typed=Typed(unit, echo, take, text))
+        assert variance is not None
+        return variance
+
+    def _high_value(
+        self, questions: Questions, fit: Fit, scenario: Scenario
+    ) -> tuple[str, str, Callable[[float], float]]:
+        child, mode = questions.child, _mode(fit, scenario)
+        level = 0.95 if rises(child.boundaries) else 0.05
+        prompt = (
+            f"Suppose that {scenario.words}, so that {self.child.label} is most likely "
+            f"{child.say(questions.answer(scenario) or 0.0)}. Name a value so high that you give it only "
+            "1 chance in 20 of being exceeded."
+        )
+        return prompt, child.unit, lambda variance: child.value(quantile(mode, variance, level))
+
+    def _chance_of_state(
+        self, questions: Questions, fit: Fit, scenario: Scenario
+    ) -> tuple[str, str, Callable[[float], float]]:
+        def row(variance: float) -> list[float]:
+            return self._row(questions, _parameters(questions, fit, variance), scenario)
+
+        # The middle state or, of two, the upper: it must not change with the weights once it has been asked about.
+        state = len(self.child.states) // 2
+        prompt = (
+            f"Think of 100 cases in which {scenario.words}. "
+            f"In how many of them is {self.child.label} {self.child.states[state].label}?"
+        )
+        return prompt, "of 100", lambda variance: 100 * row(variance)[state]
+
+    def _row(self, questions: Questions, result: InterviewResult, scenario: Scenario) -> list[float]:
+        if questions.in_states:
+            return list(ranked_table(self.study, result).row(scenario.states).tolist())
+        return list(Spread(result.variance, even_edges(len(self.child.states))).rows(_mode(result, scenario)).tolist())
+
+    def _check(self, questions: Questions, result: InterviewResult, scenario: Scenario, note: str) -> Step:
+        """Agreement holds while the rule still gives what was agreed to. A correction is fitted with the rest."""
+        child, key, agreed_key = questions.child, questions.key(scenario), f"agreed | {scenario.subject}"
+        mode = _mode(result, scenario)
+        shown = float(child.number(child.value(mode)))
+        prompt = f"Suppose that {scenario.words}. By your answers, {self.child.label} is most likely {child.say(shown)}"
+        prompt += (
+            "." if questions.in_states else f", and 9 times in 10 between {_interval(questions, result, scenario)}."
+        )
+
+        def take(text: str) -> None:
+            if text.strip():
+                correction = questions.reply(questions.prompt(scenario), text, questions.read_on_scale(text))
+                self.record({key: correction, agreed_key: None})
+            else:
+                self.record({agreed_key: questions.reply(prompt, "Agreed", shown), key: None})
+
+        own, agreed = questions.answer(scenario), questions.number(agreed_key)
+        answer: str | None
+        if own is not None and corrected(questions, scenario):
+            answer, text = child.say(own), typable(own)
+        else:
+            stands = agreed is not None and abs(child.height(agreed) - mode) <= child.tolerance
+            answer, text = "agreed" if stands else None, ""
+        typed = Typed(child.unit, lambda text: child.echo(text) if text.strip() else "Enter agrees.", take, text)
+        note += " Press Enter if you agree, or type what you think is most likely."
+        names = (
+            [f"{n} {name}" for n, name in enumerate(child.state_names, 1)] if questions.in_states else child.state_names
+        )
+        bars = names, self._row(questions, result, scenario)
+        return Step(key, CONFIRM, scenario.brief, prompt, answer, note, typed=typed, bars=bars)
+
+    def _summary(self, questions: Questions, result: InterviewResult) -> Step:
+        names = ("lowest", "highest") if result.function == "mixminmax" else [parent.label for parent in self.parents]
+        weights = ", ".join(f"{name} {rounded(weight)}" for name, weight in zip(names, result.weights, strict=True))
+        note = f"{result.function.upper()} with weights {weights}; variance {rounded(result.variance, 2)}."
+        if ranked_table(self.study, result).converted:
+            note += " Your boundaries differ from the study's, so the table is converted to the study's states."
+        return Step(
+            SUMMARY, "finished", "The result", explain(result.function, result.weights, self.family), None, note
+        )
+
+
+def _parameters(questions: Questions, fit: Fit, variance: float) -> InterviewResult:
+    # Twelve digits would differ between computers, and make two laptops with the same answers conflict.
+    weights = tuple(float(f"{weight:.6g}") if weight > 1e-7 else 0.0 for weight in fit.weights)
+    axes = tuple(ruler.axis for ruler in (*questions.parents, questions.child))
+    return InterviewResult(function=fit.function, weights=weights, variance=float(f"{variance:.6g}"), axes=axes)
+
+
+def _mode(rule: Fit | InterviewResult, scenario: Scenario) -> float:
+    return float(most_likely(rule.function, rule.weights, np.array(scenario.heights)))
+
+
+def _interval(questions: Questions, result: InterviewResult, scenario: Scenario) -> str:
+    child, mode = questions.child, _mode(result, scenario)
+    low, high = sorted(child.value(quantile(mode, result.variance, level)) for level in (0.05, 0.95))
+    return with_unit(f"{child.number(low)} and {child.number(high)}", child.unit)
