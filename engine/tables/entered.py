@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-States = tuple[int, ...]
+from engine.tables.table import Floats
+
+Place = tuple[int, ...]
+"""Which row: the position of each parent's state."""
 Indices = NDArray[np.intp]
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class EnteredRows:
     """One line a row, one column an outcome."""
 
     @classmethod
-    def of(cls, rows: Mapping[States, Sequence[float]], parents: int, outcomes: int) -> Self:
+    def of(cls, rows: Mapping[Place, Sequence[float]], parents: int, outcomes: int) -> Self:
         return cls(
             np.array(list(rows), dtype=np.intp).reshape(len(rows), parents),
             np.array(list(rows.values()), dtype=np.float64).reshape(len(rows), outcomes),
@@ -29,7 +31,7 @@ class EnteredRows:
     def __len__(self) -> int:
         return len(self.states)
 
-    def states_of(self, index: int) -> States:
+    def states_of(self, index: int) -> Place:
         return tuple(self.states[index].tolist())
 
     def cumulative(self) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.tables.entered import EnteredRows, States
+from engine.tables.entered import EnteredRows, Place
 
 TOLERANCE = 1e-9
 
@@ -18,8 +18,8 @@ class Conflict:
     """`stronger` should make outcomes above `level` at least as likely as `weaker` does, and does not."""
 
     parent: int
-    weaker: States
-    stronger: States
+    weaker: Place
+    stronger: Place
     level: int
     weaker_chance: float
     stronger_chance: float
@@ -41,7 +41,7 @@ def settle(rows: EnteredRows, directions: Directions) -> dict[int, int]:
     return {parent: direction or shown_direction(rows, parent) for parent, direction in directions.items()}
 
 
-def conflicts(rows: EnteredRows, directions: Directions, involving: States | None = None) -> list[Conflict]:
+def conflicts(rows: EnteredRows, directions: Directions, involving: Place | None = None) -> list[Conflict]:
     """Every two rows that contradict a direction, the largest contradiction first."""
     settled = settle(rows, directions)
     if involving is not None:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from engine.errors import FractileError
 from engine.progress import Progress, unwatched
-from engine.tables.entered import EnteredRows, Floats, Indices, States
+from engine.tables.entered import EnteredRows, Indices, Place
 from engine.tables.monotonicity import TOLERANCE, Directions, conflicts, settle
+from engine.tables.table import Floats
 
 _STEPS_BETWEEN_TRIES = 20
 _GAP = 1e-13
@@ -25,13 +26,13 @@ Mask = NDArray[np.bool_]
 class PinnedConflict(FractileError):
     """Two pinned rows contradict each other, directly or through the rows between them."""
 
-    def __init__(self, first: States, second: States) -> None:
+    def __init__(self, first: Place, second: Place) -> None:
         super().__init__("Two pinned rows contradict each other, so no repair can keep both.")
         self.rows = first, second
 
 
 def nearest_consistent(
-    rows: EnteredRows, directions: Directions, pinned: Collection[States] = (), progress: Progress = unwatched
+    rows: EnteredRows, directions: Directions, pinned: Collection[Place] = (), progress: Progress = unwatched
 ) -> EnteredRows:
     """The same rows with the least change that removes every conflict. Rows that need none are returned exactly."""
     fixed = np.array([rows.states_of(index) in pinned for index in range(len(rows))], dtype=bool)

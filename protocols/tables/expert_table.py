@@ -1,0 +1,91 @@
+"""One expert's table for one variable, as the checks see it."""
+
+import math
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.tables.entered import EnteredRows, Place
+from engine.tables.rows import Row
+from engine.tables.table import Floats, States, Table, combinations
+from protocols.network.entries import row_key
+from protocols.network.graph import Network, network_of
+from protocols.network.methods import table_of
+from protocols.study.study import Study
+from protocols.tables.records import ClosedTable
+
+LARGEST_COMPARED_WHOLE = 5_000
+_SAMPLED_ROWS = 500
+
+
+class RowQuestion(NamedTuple):
+    suppose: list[tuple[str, str]]
+    """Each variable that is given, and its state."""
+    proviso: str
+    ask: str
+
+
+def row_question(network: Network, variable: str, place: Sequence[int]) -> RowQuestion:
+    pairs = zip(network.parents(variable), place, strict=True)
+    suppose = [(parent.label, parent.states[state].label) for parent, state in pairs]
+    return RowQuestion(suppose, "", f"How likely is each state of {network[variable].label}?")
+
+
+def compared_places(sizes: Sequence[int]) -> States:
+    """Every row or, in a large table, a fixed sample of rows together with their neighbours."""
+    if math.prod(sizes) <= LARGEST_COMPARED_WHOLE:
+        return combinations(sizes, 0, math.prod(sizes))
+    draw = random.Random(0)
+    places: set[Place] = set()
+    while len(places) < _SAMPLED_ROWS:
+        centre = [int(draw.random() * size) for size in sizes]
+        for parent, size in enumerate(sizes):
+            places.update((*centre[:parent], state, *centre[parent + 1 :]) for state in range(size))
+    return np.array(sorted(places), dtype=np.intp)
+
+
+def rows_at(table: Table, places: States) -> Floats:
+    return table.expand().reshape(len(places), -1) if len(places) == table.row_count else table.rows(places)
+
+
+class ExpertTable:
+    """Used as it stands for a table that is worked out from parameters. One that is typed row by row is a `Sheet`."""
+
+    def __init__(self, study: Study, expert: str, variable: str) -> None:
+        self.study, self.expert = study, expert
+        self.network = network_of(study)
+        self.variable = self.network[variable]
+        self.parents = self.network.parents(variable)
+        self.sizes = self.network.shape(variable)[:-1]
+        self.outcomes = self.variable.state_labels
+
+    def rows(self) -> dict[Place, Row]:
+        """The rows that the checks compare, in the order in which they were given."""
+        table = table_of(self.study, self.expert, self.variable.id)
+        if table is None:
+            return {}
+        places = compared_places(self.sizes)
+        pairs = zip(places.tolist(), rows_at(table, places).tolist(), strict=True)
+        return {tuple(place): tuple(row) for place, row in pairs if not math.isnan(row[0])}
+
+    def describe(self, place: Place) -> str:
+        return self.network.describe_row(self.variable.id, place) or "the only row"
+
+    def key(self, place: Place) -> str:
+        return row_key(self.study, self.variable.id, place)
+
+    def as_arrays(self, rows: dict[Place, Row]) -> EnteredRows:
+        return EnteredRows.of(rows, len(self.parents), len(self.outcomes))
+
+    @property
+    def has_seen_panel(self) -> bool:
+        closed = self.study.get(ClosedTable, self.variable.id, expert=self.expert)
+        return closed is not None and closed.compared
+
+
+def checked_directions(network: Network, variable: str) -> dict[int, int]:
+    """The declared direction of each link whose two ends are both ordered, by the parent's position."""
+    child = network[variable]
+    return {at: link.direction for at, link in enumerate(child.links) if child.ordered and network[link.parent].ordered}

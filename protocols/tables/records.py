@@ -1,0 +1,64 @@
+"""What a study stores about the checking of tables. The rows themselves are the network's records."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from msgspec.structs import replace
+
+from protocols.study.facts import Fact, Home
+from protocols.study.study import Study
+
+InternalCheck = Literal["monotonicity", "shape", "off"]
+
+
+class TableChecks(Fact, frozen=True, kw_only=True):
+    TABLE = "table_checks"
+    HOME = Home.STUDY
+
+    internal: InternalCheck = "monotonicity"
+    external: bool = True
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return values[-1]
+
+
+def checks_of(study: Study) -> TableChecks:
+    return study.get(TableChecks) or TableChecks()
+
+
+class KeptRow(Fact, frozen=True, kw_only=True):
+    """Why an expert stands by a row that a check questioned. It has the row's key, and lapses if the row changes."""
+
+    TABLE = "kept_rows"
+    HOME = Home.EXPERT
+
+    reason: str
+    probabilities: tuple[float, ...]
+    despite: tuple[str, ...]
+    """The keys of the rows that it was at odds with."""
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return replace(values[-1], reason="\n\n".join(dict.fromkeys(value.reason for value in values)))
+
+
+class PinnedRow(Fact, frozen=True, kw_only=True):
+    """Repair leaves the row with this key as it is."""
+
+    TABLE = "pinned_rows"
+    HOME = Home.EXPERT
+
+
+class ClosedTable(Fact, frozen=True, kw_only=True):
+    """The expert has finished the table of the variable that is its key."""
+
+    TABLE = "closed_tables"
+    HOME = Home.EXPERT
+
+    compared: bool = False
+    """Whether they have been shown the rest of the panel. Rows changed since are marked."""
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return max(values, key=lambda value: value.compared)

@@ -1,0 +1,36 @@
+"""How far experts have come with the tables, in a few words."""
+
+from protocols.cooke.experts import panel
+from protocols.network.graph import Network, network_of
+from protocols.network.methods import DIRECT, STEER_ABOVE_ROWS, Coverage, coverage_of
+from protocols.study.study import Study
+from protocols.tables.records import ClosedTable
+
+
+def coverage_in_words(coverage: Coverage) -> str:
+    if coverage.complete:
+        return "✓ complete"
+    return f"{coverage.given:,} of {coverage.needed:,}" if coverage.given else "not begun"
+
+
+def is_closed(study: Study, expert: str, variable: str) -> bool:
+    """A change to the network that leaves rows to ask opens a table again."""
+    return study.get(ClosedTable, variable, expert=expert) is not None and coverage_of(study, expert, variable).complete
+
+
+def progress_by_expert(study: Study, variable: str) -> dict[str, str]:
+    return {expert.id: coverage_in_words(coverage_of(study, key, variable)) for key, expert in panel(study).items()}
+
+
+def progress_by_variable(study: Study, expert: str) -> dict[str, Coverage]:
+    return {variable: coverage_of(study, expert, variable) for variable in network_of(study)}
+
+
+def size_advice(network: Network, variable: str) -> str:
+    """The steer towards a parametric method, for a table that is large enough to need one."""
+    rows = network.row_count(variable)
+    if DIRECT.numbers(network, variable) is None:
+        return f"With {rows:,} rows this table is too large for direct entry."
+    if rows > STEER_ABOVE_ROWS:
+        return f"With {rows:,} rows direct entry would take days: a method that asks for a few numbers is better."
+    return ""

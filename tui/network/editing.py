@@ -1,0 +1,84 @@
+"""The forms that add and change a variable, and the warning before a change that costs answers."""
+
+from collections.abc import Callable
+
+from textual.dom import DOMNode
+
+from protocols.network.editing import DEFAULT_STATES, add_variable, set_states, update_variable
+from protocols.network.graph import network_of
+from protocols.network.records import State, Variable
+from protocols.study.study import Study
+from protocols.tables.edits import consequences, unmatched_states
+from tui.kit.dialogs import choose, confirm
+from tui.kit.form import Field, TextField, Values, YesNoField, fill_in
+
+
+async def apply_edit(node: DOMNode, study: Study, edit: Callable[[Study], object]) -> None:
+    """Make the edit, first saying which answers would have to be asked again, if any."""
+    if lines := consequences(study, edit):
+        text = "\n".join([*lines, "", "No answer is deleted: undoing the change brings them back."])
+        await confirm(node, "Some rows will have to be asked", text, "Make the change")
+    with study.change():
+        edit(study)
+
+
+def _fields(variable: Variable | None) -> list[Field]:
+    states = "\n".join(variable.state_labels if variable else DEFAULT_STATES)
+    return [
+        Field("label", "Name", variable.label if variable else "", required=True),
+        TextField("states", "States", states, hint="One on each line, the lowest or absent one first. Tab moves on."),
+        YesNoField(
+            "ordered",
+            "In order",
+            variable.ordered if variable else True,
+            hint="Yes for the likes of low, medium, high. No for the likes of clay, sand, peat.",
+        ),
+        TextField(
+            "description", "Meaning", variable.description if variable else "", lines=2, hint="Experts see this."
+        ),
+    ]
+
+
+def _state_labels(values: Values) -> list[str]:
+    return [line.strip() for line in values["states"].splitlines() if line.strip()]
+
+
+async def ask_new_variable(node: DOMNode, study: Study) -> str:
+    def save(values: Values) -> None:
+        states, ordered = _state_labels(values), values["ordered"]
+        values["id"] = add_variable(study, values["label"], states, description=values["description"], ordered=ordered)
+
+    return str((await fill_in(node, "New variable", _fields(None), save, draft="new variable"))["id"])
+
+
+async def edit_variable(node: DOMNode, study: Study, variable: str) -> None:
+    old = network_of(study)[variable]
+
+    async def save(values: Values) -> None:
+        labels = _state_labels(values)
+        states = await _renamed_states(node, old, labels)
+
+        def edit(target: Study) -> None:
+            update_variable(target, variable, **{name: values[name] for name in ("label", "description", "ordered")})
+            if tuple(labels) != old.state_labels:
+                set_states(target, variable, states)
+
+        await apply_edit(node, study, edit)
+
+    await fill_in(node, f"Edit {old.label}", _fields(old), save, draft=f"variable {variable}")
+
+
+async def _renamed_states(node: DOMNode, variable: Variable, labels: list[str]) -> list[str | State]:
+    """Only the analyst knows whether a new label means what an old one did, and so whether answers carry over."""
+    new, gone = unmatched_states(variable, labels)
+    renamed = {}
+    for label in new:
+        if not gone:
+            break
+        options: dict[State | None, str] = {
+            state: f"A new name for “{state.label}”: keep its answers" for state in gone
+        }
+        if state := await choose(node, f"What is “{label}”?", {**options, None: "A new state"}):
+            gone.remove(state)
+            renamed[label] = State(state.id, label)
+    return [renamed.get(label, label) for label in labels]

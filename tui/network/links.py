@@ -1,0 +1,92 @@
+"""Which variables directly influence one variable, and in which direction."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from protocols.network.editing import add_link, remove_link, set_direction
+from protocols.network.graph import Network, network_of
+from protocols.network.records import Direction
+from protocols.numbers import counted
+from protocols.study.study import Study
+from tui.kit.dialogs import choose
+from tui.kit.flow import flow
+from tui.kit.listing import Column, Listing
+from tui.kit.page import Page
+from tui.network.editing import apply_edit
+from tui.network.graph_view import Arc, GraphView
+
+_MARKS = {1: "+", -1: "−", 0: ""}
+EFFECTS = {1: "raises it", -1: "lowers it", 0: "direction not declared"}
+
+
+def show_network(view: GraphView, network: Network, *, nearby_only: bool = False) -> None:
+    arcs = [Arc(link.parent, child.id, _MARKS[link.direction]) for child in network.values() for link in child.links]
+    view.show({variable.id: variable.label for variable in network.values()}, arcs, nearby_only=nearby_only)
+
+
+class LinksScreen(Page):
+    HELP = "network#links"
+    DEFAULT_CSS = "LinksScreen GraphView { border-top: solid $panel; }"
+    BINDINGS = [
+        Binding("plus,equals_sign", "link(1)", "Raises"),
+        Binding("minus", "link(-1)", "Lowers"),
+        Binding("0", "link(0)", "No direction"),
+        Binding("delete,backspace", "link(None)", "No link"),
+    ]
+
+    def __init__(self, variable: str) -> None:
+        super().__init__()
+        self._variable = variable
+        self.title = f"Causes of {network_of(self.study)[variable].label}"
+
+    def body(self) -> ComposeResult:
+        empty = "There is no other variable yet. Go back and add one."
+        yield Listing("", Column("Variable", flex=True), "A higher state of it", enter="Change", empty=empty)
+        view = GraphView()
+        view.can_focus, view.selected = False, self._variable
+        yield view
+
+    def _directions(self) -> dict[str, Direction]:
+        return {link.parent: link.direction for link in network_of(self.study)[self._variable].links}
+
+    def refresh_page(self) -> None:
+        network, linked = network_of(self.study), self._directions()
+        self.query_one(Listing).show(
+            {
+                key: ("[x]", other.label, EFFECTS[linked[key]]) if key in linked else ("[ ]", other.label, "")
+                for key, other in network.items()
+                if key != self._variable
+            }
+        )
+        show_network(self.query_one(GraphView), network, nearby_only=True)
+        self.set_position(f"{counted(len(linked), 'cause')}, {counted(network.row_count(self._variable), 'row')}")
+        self.hint(f"Which variables directly influence {network[self._variable].label}?")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "link" or len(network_of(self.study)) > 1
+
+    @flow
+    async def on_listing_selected(self, event: Listing.Selected) -> None:
+        network = network_of(self.study)
+        cause, effect = network[event.key].label, network[self._variable].label
+        options: dict[Direction | None, str] = {
+            1: "Yes: a higher state raises it",
+            -1: "Yes: a higher state lowers it",
+            0: "Yes, with no direction declared",
+            None: "No",
+        }
+        title = f"Does {cause} directly influence {effect}?"
+        self.action_link(await choose(self, title, options, at=self._directions().get(event.key, 1)))
+
+    @flow
+    async def action_link(self, direction: Direction | None) -> None:
+        parent = self.query_one(Listing).key
+        linked = parent in self._directions()
+
+        def edit(study: Study) -> None:
+            if direction is None:
+                remove_link(study, parent, self._variable)
+            else:
+                (set_direction if linked else add_link)(study, parent, self._variable, direction)
+
+        await apply_edit(self, self.study, edit)

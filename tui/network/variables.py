@@ -1,0 +1,159 @@
+"""The network: its picture, its variables, and what each table would take."""
+
+import pkgutil
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from protocols.network.editing import remove_variable
+from protocols.network.graph import network_of
+from protocols.numbers import counted
+from protocols.tables.edits import consequences
+from protocols.tables.standing import progress_by_expert, size_advice
+from tui.kit.dialogs import confirm
+from tui.kit.flow import flow
+from tui.kit.listing import Column, Listing
+from tui.kit.page import Page
+from tui.kit.text import Pane, labelled
+from tui.network.editing import ask_new_variable, edit_variable
+from tui.network.graph_view import LARGEST_WHOLE, GraphView
+from tui.network.links import EFFECTS, LinksScreen, show_network
+from tui.tables.ways import numbers_by_way
+
+_VIEWS = ("whole", "nearby", "list")
+_ROOM_FOR_BOTH = 120
+
+
+class NetworkScreen(Page):
+    TITLE = "Variables and links"
+    HELP = "network#variables"
+    DEFAULT_CSS = """
+    NetworkScreen #body { padding-top: 0; }
+    NetworkScreen #views { height: 1fr; }
+    NetworkScreen Listing { width: 1fr; }
+    NetworkScreen GraphView { width: 2fr; }
+    NetworkScreen Pane { height: 25%; min-height: 6; }
+    """
+    BINDINGS = [
+        Binding("a", "add", "Add"),
+        Binding("e,enter", "edit", "Edit"),
+        Binding("l", "links", "Links"),
+        Binding("d,delete", "remove", "Remove"),
+        Binding("s", "scale", "Scale"),
+        Binding("v", "switch_view", "View"),
+        Binding("t", "app.go('tables')", "Tables"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._view = _VIEWS[0]
+        self._graph = GraphView()
+        counts = (Column(title, "right") for title in ("States", "Causes", "Rows"))
+        self._list = Listing(Column("Variable", flex=True), *counts, empty="There are no variables yet.")
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._graph, self._list, id="views")
+        yield Pane()
+
+    def refresh_page(self) -> None:
+        network = network_of(self.study)
+        self._list.show(
+            {
+                key: (
+                    variable.label,
+                    str(len(variable.states)),
+                    str(len(variable.links)),
+                    f"{network.row_count(key):,}",
+                )
+                for key, variable in network.items()
+            }
+        )
+        self._arrange()
+        self._show_details()
+        links = sum(len(variable.links) for variable in network.values())
+        self.set_position(f"{counted(len(network), 'variable')}, {counted(links, 'link')}")
+        if not network:
+            self.hint("Press A to add a variable. A network can also be imported, or built by Delphi rounds.")
+        else:
+            self.hint("" if links else "Pick an effect and press L to say what influences it.")
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        network = network_of(self.study)
+        listed = self._view == "list" or not network
+        self._graph.display = not listed
+        self._list.display = listed or self.app.size.width >= _ROOM_FOR_BOTH
+        if not (self.focused and self.focused.display):
+            (self._list if listed else self._graph).focus()
+        show_network(self._graph, network, nearby_only=self._view == "nearby")
+
+    def on_graph_view_highlighted(self) -> None:
+        self._list.select(self._graph.selected)
+
+    def on_listing_highlighted(self) -> None:
+        self._graph.select(self._list.key)
+        self._show_details()
+
+    def _show_details(self) -> None:
+        network, key = network_of(self.study), self._list.key
+        if key not in network:
+            self.query_one(Pane).show("")
+            return
+        variable = network[key]
+        states = (" < " if variable.ordered else ", ").join(variable.state_labels)
+        causes = [
+            network[link.parent].label + (f" ({EFFECTS[link.direction]})" if link.direction else "")
+            for link in variable.links
+        ]
+        partial = self._graph.display and (self._view == "nearby" or len(network) > LARGEST_WHOLE)
+        parts = [
+            (variable.label, states),
+            ("Numbers", " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items())),
+            ("Size", size_advice(network, key)),
+            ("Experts", " · ".join(f"{name} {far}" for name, far in progress_by_expert(self.study, key).items())),
+            ("Causes", ", ".join(causes)),
+            ("Meaning", variable.description),
+            ("Picture", "Only this variable and its neighbours are drawn." * partial),
+        ]
+        self.query_one(Pane).show(labelled(parts))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        network = network_of(self.study)
+        return bool(network) or action not in ("edit", "links", "remove", "scale", "switch_view")
+
+    def on_graph_view_chosen(self) -> None:
+        self.action_edit()
+
+    def on_listing_selected(self) -> None:
+        self.action_edit()
+
+    @flow
+    async def action_add(self) -> None:
+        variable = await ask_new_variable(self, self.study)
+        self.catch_up()
+        self._list.select(variable)
+
+    @flow
+    async def action_edit(self) -> None:
+        await edit_variable(self, self.study, self._list.key)
+
+    def action_links(self) -> None:
+        self.app.push_screen(LinksScreen(self._list.key))
+
+    def action_scale(self) -> None:
+        self.app.push_screen(pkgutil.resolve_name("tui.ranked.scale:ScaleScreen")(self._list.key))
+
+    @flow
+    async def action_remove(self) -> None:
+        variable = network_of(self.study)[self._list.key]
+        lines = consequences(self.study, lambda study: remove_variable(study, variable.id))
+        await confirm(self, f"Remove {variable.label}?", "\n".join(["Its links go with it.", *lines]), "Remove it")
+        remove_variable(self.study, variable.id)
+
+    def action_switch_view(self) -> None:
+        self._view = _VIEWS[(_VIEWS.index(self._view) + 1) % len(_VIEWS)]
+        self._arrange()
+        self._show_details()

@@ -1,0 +1,125 @@
+"""Any table, however large, with its rows worked out as they come into view."""
+
+import math
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.dom import DOMNode
+
+from engine.tables.entered import Place
+from engine.tables.table import Table
+from protocols.network.graph import Network, network_of
+from protocols.network.records import Variable
+from protocols.tables.expert_table import row_question
+from protocols.tables.sheet import index_of, place_at
+from protocols.tables.units import EntryStyle
+from tui.kit.flow import flow
+from tui.kit.form import ChoiceField, fill_in
+from tui.kit.page import ExpertPage
+from tui.kit.text import Picture, Prose
+from tui.tables.grid import GridLayout, GridRow, TableGrid
+from tui.tables.row_bars import question_text, row_bars
+
+_ROWS_AT_ONCE = 8
+_MOST_BLOCKS_KEPT = 500
+_LONGEST_SCROLL = 10**12
+"""Textual keeps a scroll position as a float, so a longer table is shown in stretches of this many rows."""
+
+
+def full_layout(network: Network, variable: str, style: EntryStyle) -> GridLayout:
+    names = [(parent.label, parent.state_labels) for parent in network.parents(variable)]
+    return GridLayout(names, network[variable].state_labels, len(style.show([1.0])[0]))
+
+
+async def pick_place(node: DOMNode, parents: Sequence[Variable], at: Place) -> Place:
+    fields = [
+        ChoiceField(parent.id, parent.label, state, options=dict(enumerate(parent.state_labels)))
+        for parent, state in zip(parents, at, strict=True)
+    ]
+    return tuple((await fill_in(node, "Go to the row in which", fields)).values()) if fields else at
+
+
+class TablePreview(Vertical):
+    DEFAULT_CSS = """
+    TablePreview { height: 1fr; }
+    TablePreview > TableGrid { min-height: 3; }
+    TablePreview > Prose { border-top: solid $panel; }
+    """
+    BINDINGS = [Binding("j", "jump", "Go to a row")]
+
+    def __init__(self, network: Network, variable: str, style: EntryStyle | None = None) -> None:
+        super().__init__()
+        self._network, self._variable, self._style = network, variable, style or EntryStyle()
+        self._sizes = network.shape(variable)[:-1]
+        self._labels = [parent.state_labels for parent in network.parents(variable)]
+        self._table: Table | None = None
+        self._first = 0
+        self._blocks: dict[int, list[list[float]]] = {}
+        self._grid, self._question, self._bars = TableGrid(), Prose(), Picture()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._grid, self._question, self._bars)
+
+    @property
+    def index(self) -> int:
+        return self._first + self._grid.cursor
+
+    def set_table(self, table: Table | None) -> None:
+        self._table, self._blocks = table, {}
+        count = min(math.prod(self._sizes) - self._first, _LONGEST_SCROLL)
+        self._grid.show_table(full_layout(self._network, self._variable, self._style), count, self._grid_row)
+
+    def on_listing_highlighted(self) -> None:
+        question = question_text(row_question(self._network, self._variable, place_at(self._sizes, self.index)))
+        # Laying the screen out again for every row would slow scrolling, and is needed only if the height changes.
+        lines = len(question.wrap(self.app.console, max(self.size.width, 1)))
+        grown = lines != self._question.content_size.height
+        self._question.update(question, layout=grown)
+        row, outcomes = self._row(self.index), self._network[self._variable].state_labels
+        self._bars.show(lambda width: row_bars(outcomes, row, width), layout=self._bars.size.height != len(outcomes))
+
+    @flow
+    async def action_jump(self) -> None:
+        place = await pick_place(self, self._network.parents(self._variable), place_at(self._sizes, self.index))
+        index = index_of(self._sizes, place)
+        self._first = index - index % _LONGEST_SCROLL
+        self.set_table(self._table)
+        self._grid.select(index - self._first)
+
+    def _row(self, index: int) -> list[float] | None:
+        if self._table is None:
+            return None
+        block, within = divmod(index, _ROWS_AT_ONCE)
+        if block not in self._blocks:
+            if len(self._blocks) > _MOST_BLOCKS_KEPT:
+                self._blocks.clear()
+            self._blocks[block] = self._table.block(index - within, index - within + _ROWS_AT_ONCE).tolist()
+        row = self._blocks[block][within]
+        return None if math.isnan(row[0]) else row
+
+    def _grid_row(self, line: int) -> GridRow:
+        index = self._first + line
+        names = [labels[state] for labels, state in zip(self._labels, place_at(self._sizes, index), strict=True)]
+        row = self._row(index)
+        return GridRow(names, self._style.show(row) if row else None)
+
+
+class PreviewScreen(ExpertPage):
+    TITLE = "Whole table"
+    HELP = "tables#the-whole-table"
+
+    def __init__(self, expert: str, variable: str, table: Table | None) -> None:
+        super().__init__(expert)
+        self._variable, self._table = variable, table
+
+    def body(self) -> ComposeResult:
+        yield TablePreview(network_of(self.study), self._variable, EntryStyle.of(self.study, self.expert))
+
+    def refresh_page(self) -> None:
+        self.query_one(TablePreview).set_table(self._table)
+
+    def on_listing_highlighted(self) -> None:
+        index = self.query_one(TablePreview).index
+        self.set_position(f"Row {index + 1:,} of {network_of(self.study).row_count(self._variable):,}")

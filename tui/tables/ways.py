@@ -1,0 +1,84 @@
+"""The ways to give a table, and choosing one. A way's screen is imported only when it is opened."""
+
+import pkgutil
+from typing import Any, NamedTuple
+
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+from engine.errors import FractileError
+from protocols.network.graph import Network, network_of
+from protocols.network.methods import DIRECT, NOISY_MAX, method_of, methods
+from protocols.study.study import Study
+from protocols.tables.standing import size_advice
+from tui.kit.dialogs import choose
+
+
+class Way(NamedTuple):
+    title: str
+    about: str
+    leads_to: tuple[str, ...]
+    """The names of the methods that it can end in."""
+    screen: str
+
+    def numbers(self, network: Network, variable: str) -> list[int]:
+        counts = (methods()[name].numbers(network, variable) for name in self.leads_to)
+        return [count for count in counts if count is not None]
+
+    def title_for(self, network: Network, variable: str) -> str:
+        return "Noisy-OR" if self.title == NOISY_MAX.title and len(network[variable].states) == 2 else self.title
+
+    def is_offered(self, network: Network, variable: str) -> bool:
+        return bool(self.numbers(network, variable))
+
+    def open(self, expert: str, variable: str) -> Screen[Any]:
+        screen: Screen[Any] = pkgutil.resolve_name(f"tui.{self.screen}")(expert, variable)
+        return screen
+
+
+FIT_TO_ROWS = Way(
+    "Fit to rows", "from a few rows given directly", ("ranked", NOISY_MAX.name), "ranked.fitting:FitScreen"
+)
+WAYS = [
+    Way("Direct entry", "every row in turn", (DIRECT.name,), "tables.direct:DirectScreen"),
+    Way("Noisy-MAX", "each cause by itself", (NOISY_MAX.name,), "tables.noisy:NoisyScreen"),
+    Way(
+        "Ranked interview", "likeliest outcomes in scenarios", ("ranked-interview",), "ranked.interview:InterviewScreen"
+    ),
+    Way("Ranked parameters", "a function and its weights", ("ranked",), "ranked.parameters:ParametersScreen"),
+    Way("Weighted sum", "typical cases, causes weighed", ("weighted-sum",), "ranked.weighted_sum:WeightedSumScreen"),
+    FIT_TO_ROWS,
+]
+
+
+def numbers_by_way(network: Network, variable: str) -> dict[str, int]:
+    """How many numbers each way that is offered would take, by its title."""
+    ways = (way for way in WAYS if way is not FIT_TO_ROWS and way.is_offered(network, variable))
+    return {way.title_for(network, variable): way.numbers(network, variable)[0] for way in ways}
+
+
+def way_in_use(study: Study, expert: str, variable: str) -> Way | None:
+    """The way to go on with, or the only one that there is; None if the expert has yet to choose."""
+    offered = [way for way in WAYS if way.is_offered(network_of(study), variable)]
+    method = method_of(study, expert, variable)
+    if method.coverage(study, expert, variable).given:
+        offered = [way for way in offered if way.leads_to == (method.name,)][:1]
+    return offered[0] if len(offered) == 1 else None
+
+
+async def choose_way(node: DOMNode, study: Study, expert: str, variable: str) -> Way:
+    network = network_of(study)
+    ways = [way for way in WAYS if way.is_offered(network, variable)]
+    advice = size_advice(network, variable)
+    if not ways:
+        raise FractileError(f"{advice} Give its states an order, or give it fewer causes.")
+    if advice:
+        ways.sort(key=lambda way: DIRECT.name in way.leads_to)
+    options = {}
+    for way in ways:
+        count = "" if way is FIT_TO_ROWS else f"{way.numbers(network, variable)[0]:,} numbers"
+        options[way] = f"{way.title_for(network, variable):17} {count:>14}  {way.about}"
+    text = f"{advice} Whatever was given another way is kept.".strip()
+    return await choose(
+        node, f"How will you give {network[variable].label}?", options, text, way_in_use(study, expert, variable)
+    )
