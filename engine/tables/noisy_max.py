@@ -68,6 +68,26 @@ def net_from_compound(compound: ArrayLike, leak: ArrayLike) -> Floats:
     return np.maximum(net, 0.0)
 
 
+def with_ignorable_states(table: NoisyMax) -> NoisyMax | None:
+    """The same table with an ignorable state in every parent, by moving each one's weakest effect into the leak.
+
+    None if some parent has no effect that is the weakest at every level.
+    """
+    links, leak = [], table.leak
+    for link in table.links:
+        if link[:, 1:].any(axis=1).all():
+            state = int(np.argmax(link[:, 0]))
+            weakest = link[state]
+            try:
+                link = np.array([net_from_compound(row, weakest) for row in link])
+            except LeakMisfit:
+                return None
+            link[state] = np.eye(len(leak))[0]
+            leak = compound_from_net(weakest, leak)
+        links.append(link)
+    return NoisyMax(links, leak)
+
+
 def _differenced(at_most: Floats) -> Floats:
     """Cumulative rows as plain ones, in place."""
     for level in range(at_most.shape[-1] - 1, 0, -1):

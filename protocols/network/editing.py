@@ -15,14 +15,16 @@ from protocols.network.records import Direction, Link, State, Variable
 from protocols.study.study import Study
 
 DEFAULT_STATES = ("no", "yes")
+_SIGNS_IN_WORDS = str.maketrans({"<": " below ", ">": " above ", "+": " plus ", "&": " and "})
 
 
 def identifier(label: str, taken: Callable[[str], object], longest: int = 30) -> str:
-    """A free name in ASCII letters, digits and underscores that starts with a letter, as near to the label as may be."""
+    """A free name near to the label, in ASCII letters, digits and underscores, that starts with a letter."""
+    if label.isascii() and label.isidentifier() and label[0] != "_" and len(label) <= longest and not taken(label):
+        return label
     plain = unicodedata.normalize("NFKD", label)
     plain = "".join(sign for sign in plain if not unicodedata.combining(sign))
-    if not re.fullmatch(r"[A-Za-z]\w*", plain, re.ASCII):
-        plain = "_".join(re.findall(r"[A-Za-z0-9]+", plain))
+    plain = "_".join(re.findall(r"[A-Za-z0-9]+", plain.translate(_SIGNS_IN_WORDS)))
     stem = plain if plain[:1].isalpha() else f"x{plain}"
     endings = itertools.chain([""], (f"_{n}" for n in itertools.count(2)))
     return next(name for ending in endings if not taken(name := stem[: longest - len(ending)] + ending))

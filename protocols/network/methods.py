@@ -99,7 +99,9 @@ DIRECT, NOISY_MAX = Direct(), Noisy()
 @functools.cache
 def methods() -> dict[str, Method]:
     """Every method by name."""
-    return {method.name: method for method in (DIRECT, NOISY_MAX)}
+    from protocols.ranked.methods import INTERVIEW, RANKED, WEIGHTED_SUM
+
+    return {method.name: method for method in (DIRECT, NOISY_MAX, INTERVIEW, RANKED, WEIGHTED_SUM)}
 
 
 def choose_method(study: Study, expert: str, variable: str, name: str) -> None:

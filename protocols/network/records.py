@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from protocols.study.facts import Fact, Home, Note
 
@@ -113,8 +113,8 @@ class NoisyRow(Entry, frozen=True, kw_only=True):
 
 
 class Cells(Struct, frozen=True, tag="cells"):
-    values: Probabilities
-    """The child varies fastest, then the last parent."""
+    values: tuple[Annotated[float, Meta(ge=0)] | None, ...]
+    """The child varies fastest, then the last parent. The cells of a missing row are None."""
 
 
 class NoisyParameters(Struct, frozen=True, tag="noisy_max"):
@@ -141,4 +141,16 @@ class ImportedTable(Fact, frozen=True, kw_only=True):
     content: Cells | NoisyParameters | RankedParameters
 
     def describe(self) -> str:
-        return str(self.content)[:300]
+        if isinstance(self.content, Cells):
+            first = " ".join(f"{value:.6g}" for value in self.content.values[:12] if value is not None)
+            return f"{len(self.content.values):,} numbers beginning {first}"
+        return json.encode(self.content).decode()[:300]
+
+
+class TableWeights(Fact, frozen=True, kw_only=True):
+    """How the experts' tables are pooled, where a command does not say."""
+
+    TABLE = "table_weights"
+    HOME = Home.ANALYSIS
+
+    weights: Literal["equal", "global", "user"] = "equal"

@@ -22,6 +22,7 @@ from protocols.numbers import counted
 Numbers = Sequence[str] | Sequence[float]
 """Best left as printed, so that a row which misses 1 only by its rounding can be told from a wrong one."""
 
+_MOST_PARENTS = 60  # An array has at most 64 axes.
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 
 
@@ -77,6 +78,7 @@ def checked_rows(
     """The numbers as rows that add up to 1. `network` lets a faulty row be named by its parents' states."""
     size = math.prod(shape)
     require_within(size, MAX_TABLE_CELLS, f"cells in the table of “{node}”")
+    require_within(len(shape) - 1, _MOST_PARENTS, f"parents for the full table of “{node}”")
     if len(numbers) != size:
         raise FractileError(
             f"The table of “{node}” has {counted(len(numbers), 'number')}, "
@@ -108,6 +110,12 @@ def noisy_max(node: str, links: Mapping[str, tuple[int, Numbers]], leak: Numbers
         [checked_rows(rows, (size, levels), f"{node}, link from {parent}") for parent, (size, rows) in links.items()],
         checked_rows(leak, (levels,), f"{node}, leak"),
     )
+
+
+def certain_rows(outcomes: Sequence[int | None], size: int) -> list[float]:
+    """The cells of a deterministic table, from the state that each row leads to, if that is known."""
+    require_within(len(outcomes) * size, MAX_TABLE_CELLS, "cells in one table")
+    return [math.nan if outcome is None else float(state == outcome) for outcome in outcomes for state in range(size)]
 
 
 def _floats(numbers: Numbers, node: str) -> Floats:

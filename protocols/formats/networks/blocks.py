@@ -1,0 +1,89 @@
+"""The syntax that Hugin and Netica files share: `heading { name = value; heading { ... } }`."""
+
+import itertools
+import re
+from dataclasses import dataclass, field
+
+from engine.errors import FractileError
+
+_DEEPEST = 20
+
+
+@dataclass
+class Block:
+    heading: list[str]
+    values: dict[str, list[str]] = field(default_factory=dict)
+    """The tokens of each value, with its brackets flattened. A string keeps its quotes."""
+    blocks: "list[Block]" = field(default_factory=list)
+
+
+def parse_blocks(text: str, token: re.Pattern[str]) -> list[Block]:
+    """`token` has one group, which is empty for whatever is to be skipped."""
+    tokens = list(filter(None, token.findall(text)))
+
+    def fault(index: int, what: str) -> FractileError:
+        found = next(itertools.islice((match for match in token.finditer(text) if match[1]), index, None))
+        return FractileError(f"Line {text.count(chr(10), 0, found.start()) + 1}: {what}.")
+
+    if '"' in tokens:
+        raise fault(tokens.index('"'), "a quotation is not closed")
+    nesting = [Block([])]
+    start = at = 0
+    while at < len(tokens):
+        sign = tokens[at]
+        if sign == "=":
+            if at - start != 1 or len(nesting) == 1:
+                raise fault(at, "expected one name before “=”, within braces")
+            end = _end_of_value(tokens, at)
+            if end is None:
+                raise fault(at, f"“{tokens[start]}” has no closing “;”, so the file may have been cut short")
+            nesting[-1].values[tokens[start]], at = tokens[at + 1 : end], end
+        elif sign == "{":
+            if at == start or len(nesting) > _DEEPEST:
+                raise fault(at, "did not expect “{”")
+            nesting[-1].blocks.append(block := Block(tokens[start:at]))
+            nesting.append(block)
+        elif sign in (";", "}"):
+            if at > start or (sign == "}" and len(nesting) == 1):
+                raise fault(start, f"did not expect “{tokens[start][:40]}”")
+            if sign == "}":
+                nesting.pop()
+        else:
+            at += 1
+            continue
+        start = at = at + 1
+    if len(nesting) > 1:
+        raise FractileError(f"It ends within “{' '.join(nesting[-1].heading)[:60]}”, so it may have been cut short.")
+    if start < len(tokens):
+        raise fault(start, f"did not expect “{tokens[start][:40]}”")
+    return nesting[0].blocks
+
+
+def _end_of_value(tokens: list[str], at: int) -> int | None:
+    """The first semicolon outside braces. Netica writes a font as a block within a value."""
+    depth = 0
+    while True:
+        try:
+            end = tokens.index(";", at)
+        except ValueError:
+            return None
+        part = tokens[at:end]
+        depth += part.count("{") - part.count("}")
+        if depth <= 0:
+            return end if depth == 0 else None
+        at = end + 1
+
+
+def unquoted(token: str) -> str:
+    if not token.startswith('"'):
+        return token
+    escapes = {"n": "\n", "t": "\t", "r": "", '"': '"', "\\": "\\"}
+    return re.sub(r"\\(?:\n[ \t]*|(.))", lambda found: escapes.get(found[1], found[0]) if found[1] else "", token[1:-1])
+
+
+def text_of(block: Block, name: str) -> str:
+    return "".join(map(unquoted, block.values.get(name, ())))
+
+
+def interval_labels(bounds: list[str]) -> list[str]:
+    return [f"{low} to {high}" for low, high in itertools.pairwise(bounds)]

@@ -1,0 +1,100 @@
+"""Bringing a network file into a study, and writing a study's network out."""
+
+import functools
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.errors import FractileError
+from engine.limits import MAX_NODES, require_within
+from engine.tables.table import FullTable, Table
+from protocols.audience import Audience, panel_names
+from protocols.cooke.experts import normal_id
+from protocols.cooke.questions import case_of
+from protocols.exchange.importer import Importer
+from protocols.exchange.options import ExportOptions
+from protocols.formats.networks.files import network_text, read_network
+from protocols.network.editing import identifier
+from protocols.network.graph import Network, network_of
+from protocols.network.imported import imported_record, table_from_record
+from protocols.network.model import Model
+from protocols.network.records import ImportedTable, Link, State, Variable
+from protocols.study.study import Study
+
+_COMPARE_UP_TO_ROWS = 100_000
+
+
+def import_file(path: Path, into: Importer) -> None:
+    model, study = read_network(path, into.encoding), into.study
+    before = network_of(study)
+    by_normal_id = {normal_id(name): name for name in before if name not in model.network}
+    ids = {name: name if name in before else by_normal_id.pop(normal_id(name), name) for name in model.network}
+    require_within(len({*before, *ids.values()}), MAX_NODES, "variables")
+    arriving = Network(_as_known(variable, ids, before, into) for variable in model.network.values())
+    for name, variable in arriving.items():
+        into.offer(path.name, "variable", f"the variable “{name}”", name, variable)
+    for name, table in model.tables.items():
+        same = functools.partial(_same_table, table, arriving, ids[name])
+        record = imported_record(arriving, ids[name], table)
+        into.offer(path.name, "table", f"the table of “{ids[name]}”", ids[name], record, same=same)
+    try:
+        network_of(study).order()
+    except FractileError as error:
+        into.problem(path.name, f"its links do not fit those in the study. {error}")
+    for warning in model.warnings:
+        into.warn(warning)
+    if gaps := model.gaps():
+        into.warn(f"{path.name}: {gaps}")
+    if model.title and " " in model.title and not case_of(study).title:  # One word is a program's default name.
+        study.put("", replace(case_of(study), title=model.title))
+
+
+def _as_known(variable: Variable, ids: Mapping[str, str], network: Network, into: Importer) -> Variable:
+    """The variable under the study's ids, so that entries still apply, and with what the file does not state."""
+    links = tuple(Link(ids[link.parent], link.direction) for link in variable.links)
+    if not (known := network.get(ids[variable.id])):
+        return variable if links == variable.links else replace(variable, links=links)
+    directions = {link.parent: link.direction for link in known.links}
+    state_ids = {state.label: state.id for state in known.states}
+    for label in variable.state_labels:
+        state_ids.setdefault(label, identifier(label, lambda name: name in state_ids.values()))
+    unlabelled = variable.label == variable.id or into.same(variable.label, known.label)
+    undescribed = not variable.description or into.same(variable.description, known.description)
+    return Variable(
+        id=known.id,
+        label=known.label if unlabelled else variable.label,
+        description=known.description if undescribed else variable.description,
+        states=tuple(State(state_ids[label], label) for label in variable.state_labels),
+        ordered=variable.ordered or (known.ordered and variable.state_labels == known.state_labels),
+        links=tuple(Link(link.parent, link.direction or directions.get(link.parent, 0)) for link in links),
+    )
+
+
+def _same_table(table: Table, network: Network, variable: str, record: ImportedTable) -> bool:
+    """A table is no news for having been through a format that holds it in full."""
+    if record == imported_record(network, variable, table):
+        return True
+    stored = table_from_record(record, network, variable)
+    if not stored or (table.row_count > _COMPARE_UP_TO_ROWS and not isinstance(table, FullTable)):
+        return False
+    return np.allclose(stored.expand(), table.expand(), rtol=1e-9, atol=1e-15, equal_nan=True)
+
+
+def export_file(study: Study, suffix: str, options: ExportOptions, warnings: list[str]) -> bytes:
+    from protocols.network.pooling import model_for, required_network
+
+    if suffix == ".dot":
+        model = Model(required_network(study), {}, case_of(study).title)
+    else:
+        model = model_for(study, options.weights, options.expert)
+    if options.audience is Audience.PUBLIC:
+        withhold = panel_names(study).withhold
+        model.title = withhold(model.title)
+        model.network = Network(replace(v, description=withhold(v.description)) for v in model.network.values())
+    content = io.BytesIO()
+    content.writelines(piece.encode("utf-8") for piece in network_text(model, suffix))
+    warnings += model.warnings
+    return content.getvalue()

@@ -1,0 +1,80 @@
+"""Tables that came from a file. They are no expert's, and stand in wherever no expert has answered."""
+
+from typing import TYPE_CHECKING
+
+from protocols.network.graph import Network, network_of
+from protocols.network.records import Cells, ImportedTable, NoisyParameters, RankedParameters
+from protocols.study.study import Study
+
+if TYPE_CHECKING:
+    from engine.tables.table import Table
+
+
+def imported_record(network: Network, variable: str, table: "Table") -> ImportedTable:
+    from engine.tables.noisy_max import NoisyMax
+    from engine.tables.table import FullTable
+
+    content: Cells | NoisyParameters | RankedParameters | None = None
+    if isinstance(table, NoisyMax):
+        links = tuple(tuple(map(tuple, link.tolist())) for link in table.links)
+        content = NoisyParameters(links, tuple(table.leak.tolist()))
+    elif not isinstance(table, FullTable):
+        from protocols.ranked.parameters import parameters_of
+
+        content = parameters_of(table)
+    if content is None:
+        cells = table.expand().ravel().tolist()
+        content = Cells(tuple([cell if cell >= 0 else None for cell in cells] if table.missing_rows else cells))
+    return ImportedTable(axes=_axes(network, variable), content=content)
+
+
+def has_imported_table(study: Study, variable: str) -> bool:
+    record = study.get(ImportedTable, variable)
+    return record is not None and fits(record, network_of(study), variable)
+
+
+def fits(record: ImportedTable, network: Network, variable: str) -> bool:
+    """It outlives renaming and, unless it is ranked, the reordering or removal of a parent's states."""
+    axes, stored = _axes(network, variable), dict(record.axes)
+    if axes == record.axes:
+        return True
+    if isinstance(record.content, RankedParameters) or stored.keys() != dict(axes).keys():
+        return False
+    own, was = axes[-1][1], stored[variable]
+    same_states = {*own} == {*was} if isinstance(record.content, Cells) else own == was
+    return same_states and all({*states} <= {*stored[name]} for name, states in axes)
+
+
+def imported_table(study: Study, variable: str) -> "Table | None":
+    record = study.get(ImportedTable, variable)
+    return table_from_record(record, network_of(study), variable) if record else None
+
+
+def table_from_record(record: ImportedTable, network: Network, variable: str) -> "Table | None":
+    """The table over the network's present states, if it still fits."""
+    import numpy as np
+
+    from engine.tables.noisy_max import NoisyMax
+    from engine.tables.table import FullTable
+
+    if not fits(record, network, variable):
+        return None
+    content, axes = record.content, _axes(network, variable)
+    if isinstance(content, RankedParameters):
+        from protocols.ranked.parameters import table_from
+
+        return table_from(content, network.shape(variable))
+    names = [name for name, _ in record.axes]
+    order = [names.index(name) for name, _ in axes]
+    picks = [
+        [record.axes[axis][1].index(state) for state in states] for axis, (_, states) in zip(order, axes, strict=True)
+    ]
+    if isinstance(content, NoisyParameters):
+        links = [np.array(content.links[axis])[pick] for axis, pick in zip(order[:-1], picks, strict=False)]
+        return NoisyMax(links, content.leak)
+    values = np.array(content.values, dtype=np.float64).reshape([len(states) for _, states in record.axes])
+    return FullTable(values if axes == record.axes else values.transpose(order)[np.ix_(*picks)])
+
+
+def _axes(network: Network, variable: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    return tuple((member.id, member.state_ids) for member in network.family(variable))

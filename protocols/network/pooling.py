@@ -1,0 +1,137 @@
+"""The tables that a study gives its network: the experts' pooled, or one expert's own."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.errors import FractileError
+from engine.progress import Progress, unwatched
+from engine.tables.table import FullTable, Table, pool
+from protocols.analysis.choices import settings_of
+from protocols.analysis.records import ExcludedExpert, Settings, UserWeight
+from protocols.cooke.experts import find_expert, panel
+from protocols.cooke.questions import case_of
+from protocols.network.graph import Network, network_of
+from protocols.network.imported import imported_table
+from protocols.network.methods import methods, table_of
+from protocols.network.model import Model, named
+from protocols.network.records import ImportedTable, MethodChoice, TableWeights, Variable
+from protocols.numbers import counted
+from protocols.study.conflicts import require_settled
+from protocols.study.study import Study
+
+WEIGHTS_IN_WORDS = {
+    "equal": "equal weights",
+    "global": "the weights earned on the seed questions",
+    "user": "the analyst's own weights",
+}
+
+
+@dataclass
+class Pooled(Model):
+    weights: dict[str, float] = field(default_factory=dict)
+    """By expert, for all who count. Within a row they are rescaled over those who gave it."""
+    given_by: dict[str, list[str]] = field(default_factory=dict)
+    """The experts whose answers each variable's table holds."""
+    from_file: list[str] = field(default_factory=list)
+    """The variables whose table is, in whole or part, an imported one."""
+
+
+def chosen_weights(study: Study) -> str:
+    return (study.get(TableWeights) or TableWeights()).weights
+
+
+def required_network(study: Study) -> Network:
+    require_settled(study, Variable)
+    if not (network := network_of(study)):
+        raise FractileError("There is no network here. Add variables under Variables and links, or import a network.")
+    return network
+
+
+def model_for(
+    study: Study,
+    weights: str | None = None,
+    expert_id: str | None = None,
+    settings: Settings | None = None,
+    variables: Iterable[str] | None = None,
+    progress: Progress = unwatched,
+) -> Pooled:
+    """What the analyst asks for: the pool, or one expert's tables. Imported tables fill any rows that are left."""
+    network = required_network(study)
+    require_settled(study, ImportedTable, MethodChoice, *(kind for way in methods().values() for kind in way.kinds))
+    model = Pooled(network, {}, case_of(study).title)
+    if expert_id is not None:
+        model.weights = {find_expert(study, expert_id): 1.0}
+    else:
+        model.weights = _weights(study, weights or chosen_weights(study), settings)
+        if excluded := len(panel(study)) - len(model.weights):
+            model.warnings.append(f"The pool leaves out {counted(excluded, 'excluded expert')}.")
+    unweighted = []
+    wanted = list(variables or network)
+    for done, variable in enumerate(wanted):
+        progress(done, len(wanted))
+        tables = {key: table for key in model.weights if (table := table_of(study, key, variable))}
+        counting = {key: table for key, table in tables.items() if model.weights[key] > 0}
+        model.given_by[variable] = list(counting)
+        table = pool(list(counting.values()), [model.weights[key] for key in counting]) if counting else None
+        if not table or table.missing_rows:
+            if len(counting) < len(tables):
+                unweighted.append(variable)
+            if imported := imported_table(study, variable):
+                table = _filled(table, imported) if table else imported
+                model.from_file.append(variable)
+        if table:
+            model.tables[variable] = table
+    if unweighted:
+        model.warnings.append(f"Experts with no weight are left out, which leaves gaps in {named(unweighted)}.")
+    if model.from_file and (expert_id is not None or any(model.given_by.values())):
+        model.warnings.append(f"Imported tables stand in for missing answers in {named(model.from_file)}.")
+    return model
+
+
+def own_model(study: Study, expert: str, progress: Progress = unwatched) -> Model:
+    """What an expert may be shown: their own tables and nothing else. An imported one may hold others' answers."""
+    model = Model(required_network(study), {})
+    for done, variable in enumerate(model.network):
+        progress(done, len(model.network))
+        if table := table_of(study, expert, variable):
+            model.tables[variable] = table
+    return model
+
+
+def _weights(study: Study, name: str, settings: Settings | None) -> dict[str, float]:
+    experts = [key for key in panel(study) if not study.get(ExcludedExpert, key)]
+    given: Mapping[str, float] = dict.fromkeys(experts, 1.0)
+    if name == "global":
+        given = _earned(study, settings or settings_of(study))
+    elif name == "user":
+        require_settled(study, UserWeight)
+        given = {key: own.weight for key, own in study.all(UserWeight).items()}
+    elif name != "equal":
+        raise FractileError("Item weights belong to single questions. For a network, choose equal, global or user.")
+    total = sum(given.get(key, 0.0) for key in experts)
+    if not total and name != "equal":
+        raise FractileError(f"No expert has any weight under {WEIGHTS_IN_WORDS[name]}. Choose equal weights.")
+    return {key: given.get(key, 0.0) / total for key in experts}
+
+
+def _earned(study: Study, settings: Settings) -> dict[str, float]:
+    from protocols.analysis.analysis import NothingToScore, analyse
+
+    try:
+        analysis = analyse(study, replace(settings, weights="global"))
+    except NothingToScore:
+        analysis = None
+    if not analysis or not analysis.scored or analysis.chosen.weights is None:
+        raise FractileError(
+            "No weights have been earned: that takes finished sessions, and seed questions with their true values. "
+            "Choose equal weights."
+        )
+    return dict(zip(analysis.experts, map(float, analysis.chosen.weights), strict=True))
+
+
+def _filled(table: Table, fallback: Table) -> Table:
+    given = table.expand()
+    return FullTable(np.where(np.isnan(given), fallback.expand(), given))

@@ -1,0 +1,185 @@
+"""The network's chapter in the report, and an expert's tables in their own record."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from engine.errors import FractileError
+from engine.tables.table import Table as Probabilities
+from engine.tables.table import combinations
+from protocols.analysis.records import Settings
+from protocols.analysis.wording import share
+from protocols.documents.charts import Arc, Bar, Bars, Graph
+from protocols.documents.content import Block, Bullets, Figure, Heading, Paragraph, Quote, Table, prose
+from protocols.network.entries import direct_rows, noisy_key, noisy_rows, rationale_of, row_key
+from protocols.network.graph import Network, network_of
+from protocols.network.methods import DIRECT, NOISY_MAX, method_of, table_of
+from protocols.network.pooling import WEIGHTS_IN_WORDS, Pooled, chosen_weights, model_for
+from protocols.network.query import Query
+from protocols.network.records import Entry
+from protocols.numbers import counted, exact
+from protocols.study.study import Study
+from protocols.tables.consistency import checks_of
+from protocols.tables.panel import disputed_links, summarise
+from protocols.tables.records import KeptRow
+from protocols.tables.units import show_row
+
+_MOST_DRAWN = 40
+_MOST_ROWS = 36
+_MOST_OWN_ROWS = 1_000
+_MOST_OUTCOMES = 4
+_SIGNS = {0: "", 1: "+", -1: "−"}
+
+
+def section(study: Study, labels: Mapping[str, str], settings: Settings | None = None) -> list[Block]:
+    if not (network := network_of(study)):
+        return []
+    model = model_for(study, settings=settings)
+    blocks: list[Block] = [Heading("The network"), Paragraph(_method(study, model))]
+    blocks += [Paragraph(warning, "note") for warning in model.warnings]
+    if len(network) <= _MOST_DRAWN and network.link_count:
+        blocks.append(_picture(network))
+    if chosen_weights(study) != "equal":
+        rows = [[label, share(model.weights[key])] for key, label in labels.items() if key in model.weights]
+        blocks.append(Table("The weights with which the tables are pooled", ["Expert", "Weight"], rows))
+    blocks += _implications(model)
+    described = [name for name in network.order() if name in model.tables]
+    if len(network) > _MOST_DRAWN and not all(model.given_by[name] for name in described):
+        described = [name for name in described if model.given_by[name]]
+        blocks.append(Paragraph("Imported tables are not printed. An export of the network holds them all.", "note"))
+    for name in described:
+        blocks += _about_variable(study, model, name, labels)
+    return blocks
+
+
+def _method(study: Study, model: Pooled) -> str:
+    network, experts = model.network, {key for keys in model.given_by.values() for key in keys}
+    text = (
+        f"The network has {counted(len(network), 'variable')} and {counted(network.link_count, 'link')}. "
+        "A variable's table gives the probability of each of its states for every combination of its parents' states."
+    )
+    if not experts:
+        return f"{text} The tables were imported from a file." if model.tables else f"{text} There are no tables yet."
+    return (
+        f"{text} The tables come from {counted(len(experts), 'expert')}. Each row is the average over those who gave "
+        f"it, with {WEIGHTS_IN_WORDS[chosen_weights(study)]}. Rows are averaged, never the parameters behind them."
+    )
+
+
+def _picture(network: Network) -> Figure:
+    place = {name: index for index, name in enumerate(network)}
+    arcs = [Arc(place[link.parent], place[v.id], _SIGNS[link.direction]) for v in network.values() for link in v.links]
+    signed = " A plus marks a cause that raises its effect, and a minus one that lowers it."
+    caption = "The variables and their links." + signed * any(arc.label for arc in arcs)
+    return Figure(caption, Graph([variable.label for variable in network.values()], arcs))
+
+
+def _implications(model: Pooled) -> list[Block]:
+    network = model.network
+    try:
+        query = Query(model)
+    except FractileError as error:
+        return [Paragraph(str(error), "note")]
+    if not query.variables:
+        return []
+    marginals = {name: marginal.tolist() for name, marginal in query.marginals({}).items()}
+    shown = {name: [f"{text} %" for text in show_row(marginal)] for name, marginal in marginals.items()}
+    chances = {name: f"not known: it {why}" for name, why in query.waiting.items()}
+    chances |= {n: "; ".join(map(" ".join, zip(network[n].state_labels, shown[n], strict=True))) for n in shown}
+    rows = [
+        [variable.label, ", ".join(parent.label for parent in network.parents(name)) or "none", chances[name]]
+        for name, variable in network.items()
+    ]
+    blocks: list[Block] = [Heading("What the tables imply", 2)]
+    blocks.append(Table("Each variable before any finding", ["Variable", "Parents", "Probabilities"], rows))
+    outcomes = [name for name in marginals if network[name].links and not network.children(name)]
+    for name in outcomes if len(outcomes) <= _MOST_OUTCOMES else ():
+        bars = [Bar(*parts) for parts in zip(network[name].state_labels, marginals[name], shown[name], strict=True)]
+        blocks.append(Figure(f"{network[name].label}, before any finding", Bars(bars, "Probability")))
+    return blocks
+
+
+def _about_variable(study: Study, model: Pooled, name: str, labels: Mapping[str, str]) -> list[Block]:
+    variable, experts = model.network[name], [key for key in labels if key in model.given_by[name]]
+    ways = Counter(method_of(study, key, name).title for key in experts)
+    sources = [f"{title}: {counted(count, 'expert')}." for title, count in ways.items()]
+    sources += ["Imported from a file" + (" where no expert answered." if experts else ".")] * (name in model.from_file)
+    caption = f"{'The pooled table' if len(experts) > 1 else 'The table'} of {variable.label}, in per cent"
+    blocks: list[Block] = [Heading(variable.label, 2), *prose(variable.description), Paragraph(" ".join(sources))]
+    blocks.append(_rows(caption, model.network, name, model.tables[name]))
+    remarks = _spread(study, name) if len(experts) > 1 and checks_of(study).external else []
+    for key in experts:
+        method = method_of(study, key, name)
+        if (how := method.describe(study, key, name)) != method.title:
+            remarks.append(f"{labels[key]}: {how}")
+        if revised := sum(row.after_feedback for _, row in _answers(study, key, name).values()):
+            remarks.append(f"{labels[key]} revised {counted(revised, 'row')} after the comparison with the panel.")
+    blocks += [Bullets(remarks)] if remarks else []
+    for key, label in labels.items():
+        blocks += _reasons(study, key, name, label) if key in model.weights else []
+    return blocks
+
+
+def _rows(caption: str, network: Network, name: str, table: Probabilities, most: int = _MOST_ROWS) -> Table:
+    parents = network.parents(name)
+    places = combinations(table.shape[:-1], 0, min(table.row_count, most))
+    rows = [
+        [parent.states[state].label for parent, state in zip(parents, states, strict=True)]
+        + (show_row(row) if row[0] >= 0 else ["–"] * len(row))
+        for states, row in zip(places.tolist(), table.rows(places).tolist(), strict=True)
+    ]
+    note = f"The first {most} of {table.row_count:,} rows." if table.row_count > most else ""
+    return Table(caption, [*(parent.label for parent in parents), *network[name].state_labels], rows, note=note)
+
+
+def _spread(study: Study, name: str) -> list[str]:
+    summary = summarise(study, name)
+    apart = [100 * distance for one in summary.experts.values() if (distance := one.mean_distance) is not None]
+    if not apart:
+        return []
+    low, high = f"{min(apart):.0f}", f"{max(apart):.0f}"
+    between = low if low == high else f"{low} to {high}"
+    spread = f"On average, an expert's rows lie {between} points in 100 from the mean of the others'."
+    return [spread, *disputed_links(study, name, summary)]
+
+
+def _reasons(study: Study, expert: str, name: str, label: str) -> list[Block]:
+    rationale = rationale_of(study, expert, name).strip()
+    quotes: list[Block] = [Quote(label, rationale)] if rationale else []
+    for key, (words, row) in _answers(study, expert, name).items():
+        if (kept := study.get(KeptRow, key, expert=expert)) and kept.probabilities == row.probabilities:
+            quotes.append(Quote(f"{label}, keeping the row for {words} despite a check", kept.reason))
+    return quotes
+
+
+def _answers(study: Study, expert: str, name: str) -> dict[str, tuple[str, Entry]]:
+    """The rows that the expert typed, by key, each with its question in words."""
+    network, method = network_of(study), method_of(study, expert, name)
+    answers: dict[str, tuple[str, Entry]] = {}
+    if method is DIRECT:
+        for states, row in sorted(direct_rows(study, expert, name).items()):
+            answers[row_key(study, name, states)] = network.describe_row(name, states) or "nothing", row
+    elif method is NOISY_MAX:
+        for cause, effect in sorted(noisy_rows(study, expert, name).items(), key=lambda item: item[0] or ()):
+            words = "no listed cause (the leak)"
+            if cause:
+                parent = network.parents(name)[cause[0]]
+                words = f"{parent.label} = {parent.states[cause[1]].label}" + ", with the leak" * effect.compound
+            answers[noisy_key(study, name, cause)] = words, effect
+    return answers
+
+
+def own_record(study: Study, expert: str) -> list[Block]:
+    """Rows are printed exactly as the expert gave them."""
+    network = network_of(study)
+    blocks: list[Block] = []
+    for name, variable in network.items():
+        method = method_of(study, expert, name)
+        caption, states = f"{variable.label}: {method.describe(study, expert, name)}", variable.state_labels
+        if answers := _answers(study, expert, name):
+            rows = [[words, *map(exact, row.probabilities)] for words, row in answers.values()]
+            note = f"The first {_MOST_OWN_ROWS:,} of {len(rows):,} rows." if len(rows) > _MOST_OWN_ROWS else ""
+            blocks.append(Table(caption, ["Given", *states], rows[:_MOST_OWN_ROWS], note=note))
+        elif table := table_of(study, expert, name):
+            blocks.append(_rows(f"{caption} (in per cent)", network, name, table))
+        blocks += _reasons(study, expert, name, variable.label)
+    return [Heading("Your probability tables"), *blocks] if blocks else []

@@ -1,0 +1,56 @@
+"""Findings that are set and lifted one at a time, and what follows from them. Nothing here is stored."""
+
+import contextlib
+
+from engine.network.inference import ImpossibleFindings
+from protocols.network.model import Model
+from protocols.network.query import Findings, Query, findings_in_words
+from protocols.numbers import rounded
+from protocols.tables.units import show_row
+
+_LEAST_SHOWN = 0.0005
+
+
+class WhatIf:
+    def __init__(self, model: Model, findings: Findings | None = None) -> None:
+        """Findings from an earlier model are taken over, unless they cannot hold in this one."""
+        self.query, self.network = Query(model), model.network
+        self.findings: dict[str, int] = {}
+        self.marginals = self._before = self.query.marginals({})
+        self._chance = 1.0
+        with contextlib.suppress(ImpossibleFindings):
+            self.set({name: state for name, state in (findings or {}).items() if name in self._before})
+
+    def set(self, findings: Findings) -> None:
+        """If they cannot all hold, this raises and the earlier findings stay."""
+        self.marginals = self.query.marginals(findings)
+        self.findings, self._chance = dict(findings), self.query.probability(findings)
+
+    def toggle(self, variable: str, state: int) -> None:
+        others = {name: at for name, at in self.findings.items() if name != variable}
+        self.set(others if self.findings.get(variable) == state else {**others, variable: state})
+
+    def per_cent(self, variable: str) -> list[str]:
+        """Figures that add up to 100, except that what is merely unlikely never shows as impossible."""
+        chances = self.marginals[variable].tolist()
+        return [
+            "<0.1"
+            if chance > 0 and float(text) == 0
+            else ">99.9"
+            if float(text) == 100 and 1 - chance > 1e-12
+            else text
+            for chance, text in zip(chances, show_row(chances), strict=True)
+        ]
+
+    def change(self, variable: str, state: int) -> str:
+        """In points, since before any finding."""
+        points = self.marginals[variable][state] - self._before[variable][state]
+        if variable in self.findings or abs(points) < _LEAST_SHOWN:
+            return ""
+        return f"{100 * points:+.1f}".replace("-", "−").replace("100.0", "100")
+
+    def summary(self) -> str:
+        if not self.findings:
+            return "No findings yet."
+        chance = f"{rounded(100 * self._chance, 2)} %" if self._chance else "too small to show"
+        return f"Given {findings_in_words(self.network, self.findings)} (chance {chance})."

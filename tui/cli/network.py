@@ -1,0 +1,187 @@
+"""Commands that put questions to a Bayesian network."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import FractileError
+from engine.limits import MAX_TABLE_CELLS, require_within
+from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Force, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
+
+if TYPE_CHECKING:
+    from protocols.network.pooling import Pooled
+    from protocols.network.query import RowSelection
+
+commands = typer.Typer()
+_MOST_PRINTED_ROWS = 100_000
+
+
+def _pairs(written: list[str] | None) -> list[str] | None:
+    for text in written or ():
+        if "=" not in text:
+            raise typer.BadParameter(f"“{text}” needs the form NAME=STATE.")
+    return written
+
+
+Given = Annotated[
+    list[str] | None,
+    typer.Option("--given", metavar="NODE=STATE", callback=_pairs, help="A known state. Repeat it for each variable."),
+]
+OneExpert = Annotated[str | None, typer.Option("--expert", metavar="ID", help="One expert's tables, not the pool.")]
+
+
+def _model(
+    source: Path,
+    expert: str | None,
+    weights: str | None,
+    encoding: str | None,
+    decimal: str | None,
+    node: str | None = None,
+    **scoring: float | None,
+) -> "Pooled":
+    from protocols.analysis.choices import settings_of
+    from protocols.exchange.source import open_source
+    from protocols.network.pooling import model_for, required_network
+
+    warnings: list[str] = []
+    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    wanted = None if node is None else [required_network(study).find(node).id]
+    model = model_for(study, weights, expert, settings_of(study, **scoring), wanted)
+    model.warnings[:0] = warnings
+    return model
+
+
+@commands.command()
+def table(
+    source: Source,
+    node: Annotated[str, typer.Argument(metavar="NODE", help="A variable's id or label.")],
+    given: Given = None,
+    expert: OneExpert = None,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """A node's table, or the rows with the given parent states."""
+    from protocols.network.query import RowSelection, read_findings
+
+    model = _model(source, expert, weights, encoding, decimal, node, alpha=alpha, overshoot=overshoot, power=power)
+    variable = model.network.find(node)
+    if gap := model.gap(variable.id):
+        if variable.id not in model.tables:
+            raise FractileError(" ".join([f"“{variable.id}” {gap}.", *model.warnings]))
+        model.warnings.append(f"“{variable.id}” {gap}.")
+    rows = RowSelection(
+        model.network, variable.id, model.tables[variable.id], read_findings(model.network, given or ())
+    )
+    require_within(rows.count * len(variable.states), MAX_TABLE_CELLS, "cells (narrow them with --given)")
+    if as_json:
+        head = {"states": variable.state_labels, "parents": variable.parents, "parent_states": rows.parent_states()}
+        _say_json_rows({**head, "warnings": model.warnings}, rows)
+        return
+    if rows.count > _MOST_PRINTED_ROWS:
+        raise FractileError(f"That is {rows.count:,} rows. Narrow them with --given PARENT=STATE, or add --json.")
+    say(variable.label)
+    lines = (
+        [parent.states[state].label for parent, state in zip(rows.parents, states, strict=True)] + _figures(row)
+        for places, block in rows.blocks()
+        for states, row in zip(places.tolist(), block.tolist(), strict=True)
+    )
+    say_table([*variable.parents, *variable.state_labels], lines, left=len(variable.parents))
+    say_warnings(model.warnings)
+
+
+def _say_json_rows(head: dict[str, object], rows: "RowSelection") -> None:
+    """The rows go out a part at a time, since there may be ten million."""
+    from protocols.study.storage import ascii_json
+
+    before = ascii_json(head).decode()[:-1] + ',"rows":['
+    for _, block in rows.blocks():
+        sys.stdout.write(before + ascii_json(block.tolist()).decode()[1:-1])
+        before = ","
+    sys.stdout.write("]}\n")
+
+
+def _figures(probabilities: Iterable[float]) -> list[str]:
+    """Six places, unless that would hide a small chance."""
+    return [
+        "–" if not value >= 0 else f"{value:.2e}" if 0 < value < 1e-5 else f"{value:.6f}" for value in probabilities
+    ]
+
+
+@commands.command()
+def query(
+    source: Source,
+    given: Given = None,
+    expert: OneExpert = None,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """The probability of every state of every variable, given the findings."""
+    from protocols.network.query import Query, findings_in_words, read_findings
+
+    model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
+    findings, asked = read_findings(model.network, given or ()), Query.of_whole(model)
+    marginals = {
+        name: dict(zip(model.network[name].state_labels, marginal.tolist(), strict=True))
+        for name, marginal in asked.marginals(findings).items()
+    }
+    if as_json:
+        say_json({"marginals": marginals, "findings_probability": asked.probability(findings)}, model.warnings)
+        return
+    if findings:
+        say(f"Given {findings_in_words(model.network, findings)} (probability {asked.probability(findings):.4g}).\n")
+    lines = (
+        ["" if at else name, state, figure]
+        for name, marginal in marginals.items()
+        for at, (state, figure) in enumerate(zip(marginal, _figures(marginal.values()), strict=True))
+    )
+    say_table(["Variable", "State", "Probability"], lines, left=2)
+    say_warnings(model.warnings)
+
+
+@commands.command()
+def scenarios(
+    source: Source,
+    out: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")],
+    count: Annotated[int, typer.Option("-n", metavar="N", min=1, help="How many cases.")],
+    given: Given = None,
+    seed: RandomSeed = 0,
+    expert: OneExpert = None,
+    weights: Weights = None,
+    alpha: Alpha = None,
+    overshoot: Overshoot = None,
+    power: Power = None,
+    force: Force = False,
+    encoding: Encoding = None,
+    decimal: DecimalMark = None,
+    as_json: AsJson = False,
+) -> None:
+    """Cases drawn from the network, given the findings."""
+    from protocols.formats.disk import require_free
+    from protocols.network.query import Query, read_findings
+    from protocols.network.scenarios import write_scenarios
+    from protocols.numbers import counted
+
+    require_free(out, force=force)
+    model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
+    findings = read_findings(model.network, given or ())
+    with progress_bar("Drawing scenarios") as progress:
+        write_scenarios(Query.of_whole(model), findings, out, count, seed=seed, force=force, progress=progress)
+    if as_json:
+        say_json({"file": str(out), "scenarios": count, "seed": seed}, model.warnings)
+    else:
+        say(f"Wrote {counted(count, 'scenario')} to {out}.")
+        say_warnings(model.warnings)

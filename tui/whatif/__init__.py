@@ -1,0 +1,1 @@
+"""What a network's tables imply, given findings."""
