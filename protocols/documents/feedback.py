@@ -13,7 +13,6 @@ from protocols.analysis.wording import ACCEPTABLE, listed, maker_name, score, se
 from protocols.audience import WITHHELD, Audience, Names
 from protocols.cooke.answers import current_answer, rationale_of
 from protocols.cooke.experts import finished, panel
-from protocols.cooke.questions import questions
 from protocols.documents.charts import Bar, Bars, Interval
 from protocols.documents.content import (
     Block,
@@ -182,10 +181,10 @@ class Feedback:
     def _answers(self, expert: str) -> list[Block]:
         groups: dict[bool, list[Block]] = {True: [], False: []}
         hidden = False
-        for number, (key, question) in enumerate(questions(self._study).items(), 1):
+        for number, (key, question) in enumerate(self._material.questions.items(), 1):
             answer, truth = current_answer(self._study, expert, key), self._material.true_values.get(key)
             pools = self._pools.get(key, [])
-            shown = [row for row, sources in pools if not self._tells_on_another(sources, expert)]
+            shown = [row for row, sources in pools if not self._tells_on_another(sources, expert, key)]
             hidden |= len(shown) < len(pools)
             values = answer.values if answer and answer.state == "given" else ()
             own = answer_row("You", question, values, "own")
@@ -200,7 +199,7 @@ class Feedback:
             drawn = own.values or shown
             blocks.append(Figure(caption, intervals(question, [own, *shown], truth)) if drawn else Paragraph(caption))
             if rationale := rationale_of(self._study, expert, key).strip():
-                blocks.append(Quote("Your reasoning", rationale))
+                blocks.append(Quote("Your reasoning", self._material.naming.names.withhold(rationale)))
         level_sets = {question.levels for question in self._material.questions.values()}
         which = f" The numbers are the {levels_in_words(*level_sets)} quantiles." if len(level_sets) == 1 else ""
         guide = f"Each line runs from the lowest quantile to the highest, with a marker at the median.{which}"
@@ -227,10 +226,11 @@ class Feedback:
             for key, item in self._items.items()
         }
 
-    def _tells_on_another(self, sources: set[str], expert: str) -> bool:
-        """A pool of one other expert is that expert's answer. In a panel of two, so is any that includes them."""
-        others = sources - {expert}
-        return len(others) == 1 and (len(sources) == 1 or len(self._places) == 2)
+    def _tells_on_another(self, sources: set[str], expert: str, key: str) -> bool:
+        """A pool of one other expert is that expert's answer. Where only two answered, it can be worked back to it."""
+        if len(sources - {expert}) != 1:
+            return False
+        return len(sources) == 1 or bool(self._analysis.scores.answered[self._items[key]].sum() == 2)
 
 
 _HOW = {

@@ -5,30 +5,39 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import matplotlib
-from matplotlib.ft2font import FT2Font
+if TYPE_CHECKING:  # The screens need this module at once, and Matplotlib only when something is measured.
+    from matplotlib.ft2font import FT2Font
 
 SANS = "DejaVu Sans"
-BUNDLED_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _BOLD_WIDENING = 1.14
 _NEVER_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @cache
-def _font(path: str) -> FT2Font:
-    font = FT2Font(path)
+def bundled_fonts() -> Path:
+    import matplotlib
+
+    return Path(matplotlib.get_data_path(), "fonts", "ttf")
+
+
+def _open(path: str) -> "FT2Font":
+    from matplotlib.ft2font import FT2Font
+
+    return FT2Font(path)
+
+
+@cache
+def _sans() -> "FT2Font":
+    font = _open(str(bundled_fonts() / "DejaVuSans.ttf"))
     font.set_size(100, 72)
     return font
 
 
-def _sans() -> FT2Font:
-    return _font(str(BUNDLED_FONTS / "DejaVuSans.ttf"))
-
-
 @cache
 def _characters_of(path: str) -> frozenset[int]:
-    return frozenset(FT2Font(path).get_charmap())
+    return frozenset(_open(path).get_charmap())
 
 
 @cache
@@ -42,7 +51,7 @@ def _installed_font_for(character: str) -> tuple[str, str] | None:
     from matplotlib.font_manager import fontManager
 
     # Matplotlib's own further fonts draw placeholders, or put mathematics at other characters' codes.
-    installed = (font for font in fontManager.ttflist if Path(font.fname).parent != BUNDLED_FONTS)
+    installed = (font for font in fontManager.ttflist if Path(font.fname).parent != bundled_fonts())
     for font in sorted(installed, key=lambda font: (font.style != "normal", font.weight != 400, font.name)):
         if Path(font.fname).exists() and ord(character) in _characters_of(font.fname):
             return font.name, font.fname

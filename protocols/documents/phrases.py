@@ -37,14 +37,8 @@ def answer_in_words(question: Question, answer: Answer | None) -> str:
 
 
 def bounds_in_words(question: Question) -> str:
-    match question.lower, question.upper:
-        case None, None:
-            return ""
-        case float(lower) | int(lower), None:
-            return f"at least {exact(lower)}"
-        case None, float(upper) | int(upper):
-            return f"at most {exact(upper)}"
-    return f"from {exact(question.lower or 0)} to {exact(question.upper or 0)}"
+    bounds = (("at least", question.lower), ("at most", question.upper))
+    return " and ".join(f"{words} {exact(bound)}" for words, bound in bounds if bound is not None)
 
 
 def case_facts(case: Case) -> list[Block]:

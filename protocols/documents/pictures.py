@@ -62,5 +62,5 @@ def _cut(label: str, values: Floats, chances: Floats, role: Role, question: Ques
     if question.lower is None and question.upper is None:
         return Curve(label, values.tolist(), chances.tolist(), role)
     inside = np.clip(values, question.lower, question.upper)
-    places = (np.log(inside), np.log(values)) if question.scale == "log" else (inside, values)
-    return Curve(label, inside.tolist(), np.interp(*places, chances).tolist(), role)
+    at, knots = (np.log(inside), np.log(values)) if question.scale == "log" else (inside, values)
+    return Curve(label, inside.tolist(), np.interp(at, knots, chances).tolist(), role)

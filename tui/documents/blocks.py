@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.table import Column
@@ -18,6 +19,7 @@ from tui.kit.plots import Interval, bar, interval_plot
 from tui.kit.text import one_line
 
 _WIDEST = 110
+_SHORT_CELL = 14
 _STYLES: dict[Role, str] = {"expert": "", "own": f"bold {SECOND}", "pool": "bold", "alternative": ""}
 
 
@@ -51,7 +53,7 @@ def _pieces(part: Placed, width: int) -> list[RenderableType]:
             return [_beside(block.rows, 2)]
         case Table():
             note = [Text(block.note, MUTED)] if block.note else []
-            return [Text(f"Table {part.number}. {block.caption}", MUTED), _table(block, part), *note]
+            return [Text(f"Table {part.number}. {block.caption}", MUTED), _table(block, part, width), *note]
         case Figure():
             return [_chart(block.chart, width), Text(f"Figure {part.number}. {block.caption}", MUTED)]
         case Boxes():
@@ -67,10 +69,17 @@ def _beside(rows: Sequence[tuple[str, str]], gap: int) -> Grid:
     return grid
 
 
-def _table(table: Table, part: Placed) -> Grid:
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, border_style=MUTED)
-    for heading, column in zip(table.columns, part.columns, strict=True):
-        grid.add_column(Text(heading), justify="right" if column.numeric else "left", overflow="fold")
+def _table(table: Table, part: Placed, width: int) -> Grid:
+    """Short cells are never wrapped: headings and running text give way first, and then the gaps."""
+    longest = [max((cell_len(row[at]) for row in table.rows), default=0) for at in range(len(table.columns))]
+    fixed = [
+        max([cells, *map(cell_len, heading.split())]) if cells <= _SHORT_CELL else None
+        for heading, cells in zip(table.columns, longest, strict=True)
+    ]
+    gap = int(sum((each or _SHORT_CELL) + 2 for each in fixed) <= width + 2)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap), border_style=MUTED)
+    for heading, column, cells in zip(table.columns, part.columns, fixed, strict=True):
+        grid.add_column(Text(heading), justify="right" if column.numeric else "left", overflow="fold", width=cells)
     for at, row in enumerate(table.rows):
         grid.add_row(*map(Text, row), style="bold" if at in table.bold_rows else "")
     return grid

@@ -13,13 +13,12 @@ from protocols.documents.progress import mark_issued
 from protocols.documents.saving import save_sheets, sheet_paths, warnings_of
 from protocols.numbers import counted
 from tui.documents.reader import ExpertReader, Preview
-from tui.documents.writing import agree_to_replace, choose_format, tell_outcome, write_document
+from tui.documents.writing import agree_to_replace, choose_format, pick_new_folder, tell_outcome, write_document
 from tui.kit.dialogs import confirm
 from tui.kit.flow import flow
 from tui.kit.jobs import run_job
 from tui.kit.listing import Column, Listing
 from tui.kit.page import Page
-from tui.kit.pickers import pick_folder
 from tui.kit.text import Prose
 
 
@@ -91,8 +90,7 @@ class FeedbackScreen(Page):
     async def action_write_all(self) -> None:
         feedback = await self._feedback(self, leaves_the_analyst=True)
         kind = await choose_format(self)
-        folder = await pick_folder(self, "Where should the folder “feedback” go?")
-        folder = folder if folder.name == "feedback" else folder / "feedback"
+        folder = await pick_new_folder(self, "feedback")
         force = await agree_to_replace(self, sheet_paths(feedback, folder, kind).values())
         paths, warnings = await run_job(self, "Writing the sheets", partial(save_sheets, feedback, folder, kind, force))
         mark_issued(self.study, "feedback")

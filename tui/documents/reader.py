@@ -24,18 +24,20 @@ class Section(NamedTuple):
 
 
 def sections_of(document: Document) -> list[Section]:
-    cover = [Heading(document.title), Paragraph(document.subtitle), Paragraph(document.notice, "key")]
+    cover: list[Heading | Paragraph] = [
+        Heading(document.title),
+        Paragraph(document.subtitle),
+        Paragraph(document.notice, "key"),
+    ]
     sections = [Section("Start", [Placed(block) for block in cover if block.text])]
     for part in placed(document):
         block, last = part.block, sections[-1]
         if isinstance(block, Heading):
             title = f"{part.number} {block.text}".strip()
-            has_content = len(last.parts) > (len(cover) if len(sections) == 1 else 0) and not all(
-                isinstance(each.block, Heading) for each in last.parts
-            )
+            has_content = not all(isinstance(each.block, Heading) for each in last.parts)
             if block.new_page or (has_content and (block.level < 3 or len(last.parts) > _MOST_PARTS)):
                 sections.append(Section(title if block.level < 3 else f"   … {title}", []))
-            elif len(sections) > 1 and block.level == 2:
+            elif block.level == 2:
                 sections[-1] = Section(f"{last.title}: {block.text}", last.parts)
         sections[-1].parts.append(part)
     return sections
@@ -43,7 +45,6 @@ def sections_of(document: Document) -> list[Section]:
 
 class Reader(Page):
     HELP = "documents#reading-a-document-on-screen"
-    DEFAULT_CSS = "Reader Pane, Reader Pane:focus { border-top: none; }"
     BINDINGS = [
         Binding("right,enter", "turn(1)", "Next section", key_display="→", priority=True),
         Binding("left", "turn(-1)", "Previous", priority=True),
@@ -54,7 +55,9 @@ class Reader(Page):
     _at = 0
 
     def body(self) -> ComposeResult:
-        yield Pane()
+        pane = Pane()
+        pane.styles.border_top = ("none", "transparent")
+        yield pane
 
     def refresh_page(self) -> None:
         self.query_one(Pane).show(Shown(self.sections[self._at].parts))

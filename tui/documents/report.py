@@ -6,24 +6,23 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from engine.errors import FractileError
+from engine.progress import Progress
 from protocols.analysis.choices import describe, settings_of
 from protocols.audience import Audience
 from protocols.cooke.questions import title_of
 from protocols.documents.content import Draft
 from protocols.documents.progress import mark_issued
-from protocols.documents.report.assembly import build_report
 from protocols.documents.saving import FigureFormat, figure_files, save_figures, warnings_of
 from protocols.documents.texts import PARTS, recover_drafts, report_text, unwritten
 from protocols.numbers import counted
 from tui.documents.editor import TextEditor
 from tui.documents.reader import Preview
-from tui.documents.writing import agree_to_replace, tell_outcome, write_document
+from tui.documents.writing import agree_to_replace, pick_new_folder, tell_outcome, write_document
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
 from tui.kit.jobs import run_job
 from tui.kit.listing import Column, Listing
 from tui.kit.page import Page
-from tui.kit.pickers import pick_folder
 from tui.kit.text import Pane, Prose, labelled
 
 _AUDIENCES = {
@@ -38,9 +37,9 @@ class ReportScreen(Page):
     HELP = "documents#the-report"
     BINDINGS = [
         Binding("p", "preview", "Preview"),
-        Binding("w", "write", "Write the file"),
+        Binding("w", "write", "Write"),
         Binding("a", "audience", "Audience"),
-        Binding("f", "figures", "Save the figures"),
+        Binding("f", "figures", "Figures", tooltip="Save each figure as SVG or PNG"),
     ]
 
     def __init__(self) -> None:
@@ -88,8 +87,13 @@ class ReportScreen(Page):
 
     async def _draft(self, page: Page) -> Draft:
         key = self.study.revision, self._audience
+
+        def build(progress: Progress) -> Draft:
+            from protocols.documents.report.assembly import build_report
+
+            return build_report(self.study, self._audience, progress=progress)
+
         if key not in self._built:
-            build = partial(build_report, self.study, self._audience, None, 0)
             self._built = {key: await run_job(page, "Working out the report", build)}
         return self._built[key]
 
@@ -113,8 +117,7 @@ class ReportScreen(Page):
         draft = await self._draft(self)
         kind = await choose(self, "Which kind of picture?", _FIGURE_FORMATS)
         name = "figures" if self._audience is Audience.PUBLIC else "reviewer-figures"
-        folder = await pick_folder(self, f"Where should the folder “{name}” go?")
-        folder = folder if folder.name == name else folder / name
+        folder = await pick_new_folder(self, name)
         files = figure_files(draft.document, folder, kind)
         if not files:
             raise FractileError("The report has no figures yet.")

@@ -10,7 +10,6 @@ from protocols.documents.saving import FORMATS, Format, file_stem, save
 from protocols.numbers import counted
 from tui.kit.dialogs import choose, confirm, tell
 from tui.kit.jobs import run_job
-from tui.kit.pickers import pick_output
 
 _USES: dict[Format, str] = {"pdf": "to send or print", "docx": "to edit", "html": "one file, for any browser"}
 
@@ -21,6 +20,8 @@ async def choose_format(node: DOMNode) -> Format:
 
 async def write_document(node: DOMNode, draft: Draft, name: str) -> tuple[str, list[str]]:
     """Returns what was done, and the warnings."""
+    from tui.kit.pickers import pick_output
+
     kind = await choose_format(node)
     picked = await pick_output(node, f"Write the {FORMATS[kind]} file", f"{file_stem(name)}.{kind}")
     # Only the name that was picked has been agreed to.
@@ -30,6 +31,14 @@ async def write_document(node: DOMNode, draft: Draft, name: str) -> tuple[str, l
         agreed = await agree_to_replace(node, [path])
     warnings = await run_job(node, f"Writing {path.name}", lambda progress: save(draft, path, agreed, progress))
     return f"Wrote {path}.", warnings
+
+
+async def pick_new_folder(node: DOMNode, name: str) -> Path:
+    """Many files get a folder of their own."""
+    from tui.kit.pickers import pick_folder
+
+    picked = await pick_folder(node, f"Where should the folder “{name}” go?")
+    return picked if picked.name == name else picked / name
 
 
 async def agree_to_replace(node: DOMNode, paths: Collection[Path]) -> bool:

@@ -18,7 +18,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def tick_label(value: float) -> str:
     number = Decimal(f"{value + 0.0:.13g}").normalize()
     power = number.adjusted()
-    if -4 <= power < 6 or len(number.as_tuple().digits) > 4:
+    if -4 <= power < 6 or (0 < power < 12 and len(number.as_tuple().digits) > 4):
         return f"{number:{',' if power > 3 else ''}f}".replace(",", "\u202f").replace("-", "−")
     factor = f"{number.scaleb(-power):f}×".replace("-", "−")
     return f"{'' if factor == '1×' else factor}10{str(power).translate(_RAISED)}"
@@ -58,19 +58,17 @@ class Axis:
         ticks: list[float] = []
         for values in self._candidates():
             ticks = [value for value in values if self._holds(value)]
-            places = [(self.at(tick), text_width(tick_label(tick), TICK_SIZE) / 2) for tick in ticks]
-            if all(x2 - x1 > half1 + half2 + 9 for (x1, half1), (x2, half2) in pairwise(places)):
-                break
-        return ticks
+            labels = [self._label(tick, 0) for tick in ticks]
+            if all(first.left + first.width + 8 < second.left for first, second in pairwise(labels)):
+                return ticks
+        return ticks[:1]
 
     def draw(self, drawing: Drawing, top: float, bottom: float, title: str) -> float:
         """Draws the grid, the labels and the title, and returns the height that is then in use."""
         for tick in self.ticks():
-            x, text = self.at(tick), tick_label(tick)
-            half = text_width(text, TICK_SIZE) / 2
+            x = self.at(tick)
             drawing.shapes += Shape([(x, top), (x, bottom)], GRID, 0.5), Shape([(x, bottom), (x, bottom + 2.5)], RULE)
-            inside = min(max(x, half), drawing.width - half - 1)
-            drawing.labels.append(Label(inside, bottom + 9, text, "middle", MUTED, size=TICK_SIZE))
+            drawing.labels.append(self._label(tick, bottom + 9))
         drawing.shapes.append(Shape([(self.left, bottom), (self.right, bottom)], RULE))
         if self.log:
             title = f"{title} (log scale)" if title else "Log scale"
@@ -79,6 +77,13 @@ class Axis:
             y += 9.5
             drawing.labels.append(Label((self.left + self.right) / 2, y, line, "middle", MUTED))
         return y + 7
+
+    def _label(self, tick: float, y: float) -> Label:
+        """Under its tick, or moved in from the end of the axis so as to stay in the picture."""
+        text = tick_label(tick)
+        half = text_width(text, TICK_SIZE) / 2
+        x = min(max(self.at(tick), self.left - 10 + half), self.right + 2 - half)
+        return Label(x, y, text, "middle", MUTED, size=TICK_SIZE)
 
     def _holds(self, value: float) -> bool:
         return (value > 0 or not self.log) and self.left - 0.01 <= self.at(value) <= self.right + 0.01

@@ -7,7 +7,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from protocols.documents.fonts import SANS, drawable, further_fonts, text_width
 
@@ -92,7 +92,7 @@ class Drawing:
 
         zoom = dots_per_inch / 72
         pixels = round(self.width * zoom), round(self.height * zoom)
-        renderer = RendererAgg(*pixels, dots_per_inch)
+        renderer: Any = RendererAgg(*pixels, dots_per_inch)  # type: ignore[no-untyped-call]
         to_pixels = Affine2D().scale(zoom, -zoom).translate(0, pixels[1])
         pen = renderer.new_gc()
         pen.set_snap(False)
@@ -109,7 +109,7 @@ class Drawing:
             font = FontProperties(family=families, size=label.size, weight="bold" if label.bold else "normal")
             renderer.draw_text(pen, label.left * zoom, label.baseline * zoom, label.text, font, 0)
         file = io.BytesIO()
-        picture = Image.frombuffer("RGBA", pixels, renderer.buffer_rgba()).convert("RGB")  # type: ignore[arg-type]
+        picture = Image.frombuffer("RGBA", pixels, renderer.buffer_rgba()).convert("RGB")
         picture.save(file, "png", dpi=(dots_per_inch, dots_per_inch), compress_level=3)
         return file.getvalue()
 

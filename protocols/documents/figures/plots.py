@@ -10,7 +10,6 @@ from protocols.documents.figures.axis import TICK_SIZE, Axis, round_values, tick
 from protocols.documents.figures.drawing import (
     BLUE,
     GRID,
-    INK,
     MUTED,
     PAGE_WIDTH,
     TEXT_SIZE,
@@ -85,6 +84,10 @@ def _row_height(count: int) -> float:
     return 9 if count > 36 else min(13 if count <= 6 else 11, 248 / max(count, 1))
 
 
+def _row_text_size(step: float) -> float:
+    return min(TEXT_SIZE, round(step * 0.9, 1))
+
+
 def _rows_bottom(chart: Intervals) -> float:
     return 15 + len(chart.rows) * _row_height(len(chart.rows))
 
@@ -93,7 +96,7 @@ def _row_labels(
     drawing: Drawing, rows: Sequence[tuple[str, bool]], left: float, most: float, top: float, step: float
 ) -> float:
     """Writes each row's label, bold or not, and returns where the plot may start."""
-    size = min(TEXT_SIZE, round(step * 0.9, 1))
+    size = _row_text_size(step)
     labels = [
         Label(left + 3, top + (row + 0.5) * step, "".join(wrapped(text, most, size, bold, 1)), bold=bold, size=size)
         for row, (text, bold) in enumerate(rows)
@@ -221,7 +224,7 @@ def _bars(drawing: Drawing, chart: Bars) -> float:
         drawing.shapes.append(
             Shape(rectangle(start, y - step * 0.32, axis.at(bar.value), y + step * 0.32), fill=colour)
         )
-        drawing.labels.append(Label(PAGE_WIDTH - 2, y, text, "end", INK))
+        drawing.labels.append(Label(PAGE_WIDTH - 2, y, text, "end", size=_row_text_size(step)))
     if chart.threshold is not None:
         _reference(drawing, axis, chart.threshold, chart.threshold_label, top, bottom)
     return height

@@ -9,7 +9,7 @@ from engine.errors import FractileError
 from engine.progress import Progress
 from protocols.documents.content import Document, Figure, map_text
 from protocols.documents.figures.plots import draw
-from protocols.documents.fonts import BUNDLED_FONTS, SANS, drawable, further_fonts
+from protocols.documents.fonts import SANS, bundled_fonts, drawable, further_fonts
 from protocols.documents.render.layout import UNBROKEN_LETTERS, Placed, placed
 
 
@@ -31,11 +31,11 @@ def render(document: Document, progress: Progress) -> bytes:
     data = msgspec.json.encode(msgspec.structs.asdict(document) | {"blocks": blocks}).decode()
     fonts = further_fonts(data)
     settings = msgspec.json.encode({"fonts": [SANS, *fonts], "unbroken": UNBROKEN_LETTERS}).decode()
+    folders = [str(bundled_fonts()), *sorted({str(Path(file).parent) for file in fonts.values()})]
     return typst.compile(
         files(__package__).joinpath("document.typ").read_bytes(),
         format="pdf",
-        font_paths=[str(BUNDLED_FONTS), *sorted({str(Path(file).parent) for file in fonts.values()})],
-        ignore_system_fonts=True,
+        font_paths=typst.Fonts(include_system_fonts=False, font_paths=folders),
         sys_inputs={"document": data, "settings": settings},
     )
 

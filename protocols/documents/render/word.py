@@ -13,7 +13,6 @@ from docx.document import Document as WordDocument
 from docx.oxml import parse_xml
 from docx.oxml.shape import CT_Inline
 from docx.shared import Pt
-from lxml.etree import tostring
 
 from engine.progress import Progress
 from protocols.documents.content import (
@@ -180,4 +179,4 @@ def _picture(word: WordDocument, figure: Figure, at: int) -> str:
     inline = CT_Inline.new_pic_inline(at + 1, link, "figure.png", Pt(width), Pt(width * drawing.height / drawing.width))
     inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
     inline.docPr.set("descr", figure.caption)
-    return _paragraph(f"<w:r><w:drawing>{tostring(inline, encoding='unicode')}</w:drawing></w:r>", "Picture")
+    return _paragraph(f"<w:r><w:drawing>{inline.xml}</w:drawing></w:r>", "Picture")

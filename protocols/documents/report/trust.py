@@ -9,6 +9,7 @@ from engine.classical.robustness import Loss
 from engine.errors import FractileError
 from engine.progress import Progress
 from protocols.analysis.analysis import Analysis
+from protocols.analysis.tables import size_cells
 from protocols.analysis.trust import Losses, disagreements, discrepancy_verdict, losses, robustness_verdict
 from protocols.analysis.validation import (
     Validation,
@@ -17,7 +18,7 @@ from protocols.analysis.validation import (
     random_expert_verdict,
     validate,
 )
-from protocols.analysis.wording import listed, score, share
+from protocols.analysis.wording import listed, score
 from protocols.documents.charts import Curve, Curves
 from protocols.documents.content import Block, Figure, Paragraph, Table, section, table
 from protocols.documents.report.material import Material
@@ -135,21 +136,12 @@ def _validation(found: Validation) -> list[Block]:
         Curve("Equal weights", training, [size.equal for size in scored], "alternative", "both"),
         Curve("Performance weights", training, [size.performance for size in scored], "pool", "both"),
     ]
-    rows = [
-        [
-            str(size.training),
-            f"{size.splits:,}",
-            *map(score, (size.performance, size.equal, size.ratio)),
-            share(size.wins),
-        ]
-        for size in sizes
-    ]
     return [
         Paragraph(" ".join(cross_validation_verdict(found.cross)), "key"),
         Paragraph(
             "Weights that are tested on the seeds that earned them look better than they are. So the seeds are split: "
             "weights, and any optimised cut-off, come from the training seeds alone, and the pool is scored on the "
-            f"rest. The ratio over all sizes is the geometric mean. {cross_validation_method(found)}"
+            f"rest. The ratio over all sizes is the geometric mean. {cross_validation_method(found.cross)}"
         ),
         Figure(
             "The combined score on the seeds that were held back. Only scores for the same number of seeds can be "
@@ -159,7 +151,7 @@ def _validation(found: Validation) -> list[Block]:
         Table(
             "Mean combined scores on the seeds that were held back.",
             ["Training seeds", "Splits", "Performance weights", "Equal weights", "Ratio", "Splits won"],
-            rows,
+            [size_cells(size) for size in sizes],
             bold_rows=[sizes.index(found.cross.headline)],
         ),
         Paragraph(" ".join(random_expert_verdict(found.random_experts))),
