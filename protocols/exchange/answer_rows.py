@@ -15,7 +15,7 @@ from protocols.exchange.importer import Importer
 from protocols.exchange.question_rows import Versions
 from protocols.formats.content import AnswerRow, Content, ExpertRow
 from protocols.study.facts import new_uuid
-from protocols.study.records import Expert, Tombstone
+from protocols.study.records import Expert, Lot, Tombstone
 
 NO_REASON = "yes"
 """Stands in the column of declines where no reason was given."""
@@ -54,6 +54,18 @@ def import_experts(into: Importer, content: Content) -> None:
             into.problem(row.place, "a weight cannot be negative.")
         elif row.weight is not None and (key := into.expert_keys[normal_id(row.id)]):
             into.offer(row.place, "weight", f"the weight of expert {row.id}", key, UserWeight(weight=row.weight))
+
+
+def query_returning_experts(into: Importer) -> None:
+    """A file from before a withdrawal may hold that expert, and the study keeps nothing to know them by."""
+    study = into.study
+    if into.report.unchanged["answer"] and study.all(Lot).keys() & study.all(Tombstone).keys():
+        added = [expert.id for key, expert in study.all(Expert).items() if key in into.newcomers]
+        into.report.revisions += [
+            f"Expert {name} would be added from a file that may be older than a withdrawal. "
+            "Allow it only if this is not the expert who withdrew."
+            for name in added
+        ]
 
 
 def _details(row: ExpertRow) -> dict[str, str]:

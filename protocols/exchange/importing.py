@@ -1,21 +1,23 @@
 """Importing files into a study: all of them, or none."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from engine.errors import FractileError
 from engine.progress import Progress, unwatched
 from protocols.audience import public_numbers
-from protocols.cooke.experts import normal_id
+from protocols.cooke.experts import expert_id, normal_id, shared_ids
 from protocols.cooke.records import Question
 from protocols.exchange import plugins
-from protocols.exchange.answer_rows import import_answers, import_experts
+from protocols.exchange.answer_rows import import_answers, import_experts, query_returning_experts
 from protocols.exchange.importer import Importer
 from protocols.exchange.options import ReadOptions
 from protocols.exchange.question_rows import import_questions, import_true_values
 from protocols.exchange.reading import Batch, collector_paused, read_files
 from protocols.exchange.report import ImportRefused, ImportReport
 from protocols.formats.content import Content, QuestionRow
+from protocols.study.conflicts import require_settled
 from protocols.study.folder import is_study
 from protocols.study.records import Expert
 from protocols.study.study import Study
@@ -62,6 +64,11 @@ def import_files(
 
 
 def _run(study: Study, batch: Batch, original: Study, progress: Progress) -> ImportReport:
+    require_settled(study)  # A row that matched one side of a conflict would settle it unseen.
+    if shared := shared_ids(study):
+        raise FractileError(
+            f"Two experts have the id “{expert_id(study, shared[0][0])}”. Settle that under Conflicts before importing."
+        )
     into = Importer(study, batch.options.encoding)
     content = _panel_content(study, batch)
     report = into.report
@@ -88,7 +95,15 @@ def _run(study: Study, batch: Batch, original: Study, progress: Progress) -> Imp
         if sheet.layout.name in plugins.SHEET_MODULES:
             with others.checking():
                 plugins.sheet(sheet.layout.name).read(sheet, into)
+    query_returning_experts(into)
+    report.problems.sort(key=_position)
     return report
+
+
+def _position(problem: str) -> tuple[str, int]:
+    """The file or sheet and the row, so that the problems can be worked through from the top."""
+    match = re.match(r"(.*?), (?:row|line) ([0-9]{1,9})", problem)
+    return (match[1], int(match[2])) if match else ("", 0)
 
 
 def _panel_content(study: Study, batch: Batch) -> Content:

@@ -20,9 +20,10 @@ def recognise_panel(into: Importer, content: Content, numbers: Mapping[str, int]
 
     `numbers` are the public numbers by key. `marked` says that the file itself claims to come from this study.
     """
+    issued = len(into.study.all(Lot))
     given: dict[str, list[tuple[str | None, tuple[float, ...]]]] = {}
     for row in content.answers:
-        if row.values and _NUMBERED.fullmatch(name := normal_id(row.expert)):
+        if row.values and _NUMBERED.fullmatch(name := normal_id(row.expert)) and _number(name) <= issued:
             given.setdefault(name, []).append((into.question_keys.get(normal_id(row.item)), (*row.values.values(),)))
     if not given and not marked:
         return
@@ -37,7 +38,6 @@ def recognise_panel(into: Importer, content: Content, numbers: Mapping[str, int]
             matched[name] = best
     if not marked and not _is_panel(into, matched, len(given)):
         return
-    issued = len(into.study.all(Lot))
     prefixes = {name.rstrip("0123456789") for name in given} or {"expert "}
     for name in (f"{prefix}{number}" for prefix in prefixes for number in range(1, issued + 1)):
         numbered = by_number.get(_number(name))

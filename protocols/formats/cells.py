@@ -51,14 +51,14 @@ def decimal_mark(cells: Iterable[tuple[str, str]], *, comma_separated: bool = Fa
     shown: dict[str, tuple[str, str]] = {}
     for place, text in cells:
         shown.setdefault(evidence_in(text), (place, text))
+    example = _EITHER_WAY.findall(shown["?"][1])[0] if "?" in shown else ""
     if "." in shown and "," in shown:
         (place, text), (other_place, other) = shown["."], shown[","]
-        example = shown["?"][1] if "?" in shown else ""
         raise DecimalUnclear(f"{place} has “{text}”, but {other_place} has “{other}”.", example)
     if "?" in shown and not comma_separated and "." not in shown and "," not in shown:
         place, text = shown["?"]
-        small, large = readings(_EITHER_WAY.findall(text)[0])
-        raise DecimalUnclear(f"{place}: “{text}” can be {exact(small)} or {exact(large)}.", text)
+        small, large = readings(example)
+        raise DecimalUnclear(f"{place}: “{text}” can be {exact(small)} or {exact(large)}.", example)
     return DecimalMark.COMMA if "," in shown else DecimalMark.POINT
 
 

@@ -14,7 +14,7 @@ Table = list[Sequence[str | float | None]]
 """The headings, then the rows."""
 T = TypeVar("T")
 ROLES: dict[str, StatedRole] = {"target": "target", "seed": "seed", "practice": "practice", "calibration": "seed"}
-_NO_BOUND = {"inf", "+inf", "-inf", "infinity", "-infinity", "∞", "-∞"}
+_NO_BOUND = {"lower": ("-inf", "-infinity", "-∞"), "upper": ("inf", "+inf", "infinity", "∞")}
 
 
 def read(sheets: Sequence[Sheet], units: Mapping[str, str]) -> Content:
@@ -32,6 +32,11 @@ def read(sheets: Sequence[Sheet], units: Mapping[str, str]) -> Content:
                     read_row(row)
                 except FractileError as error:
                     reader.content.problems.append(str(error))
+    asked = reader.content.questions
+    for unworded in [row for row in asked if not row.wording] if any(row.wording for row in asked) else ():
+        reader.content.warnings.append(
+            f"{unworded.place}: “{unworded.id}” has no wording. Check that it is a question."
+        )
     return reader.content
 
 
@@ -98,7 +103,7 @@ class _Reader:
             return None
 
     def _bound(self, row: Row, column: str, unit: str) -> float | None:
-        return None if row.text(column).casefold() in _NO_BOUND else self._number(row, column, unit)
+        return None if row.text(column).casefold() in _NO_BOUND[column] else self._number(row, column, unit)
 
     def _choice(self, row: Row, column: str, choices: Mapping[str, T], allowed: str) -> T | None:
         text = row.text(column)

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -39,7 +40,9 @@ QUESTIONS = Layout(
 EXPERTS = Layout("Experts", ("expert", "name"), ("affiliation", "email", "weight"), numeric=("weight",))
 ANSWERS = Layout("Answers", ("expert", "item"), ("rationale", "declined"), quantiles=True)
 TRUE_VALUES = Layout("True values", ("item", "true value"), ("source",), numeric=("true value",))
-DEPENDENCE = Layout("Dependence", ("expert", "item", "given", "probability"), ("rationale", "declined"), numeric=("probability",))
+DEPENDENCE = Layout(
+    "Dependence", ("expert", "item", "given", "probability"), ("rationale", "declined"), numeric=("probability",)
+)
 VOTES = Layout(
     "Votes", ("round", "expert", "cause", "effect", "answer"), ("confidence", "comment"), numeric=("confidence",)
 )
@@ -55,6 +58,7 @@ _SPELLINGS = {
 }
 _LEVEL = re.compile(r"([pq])?\s*([0-9]{0,3}[.,]?[0-9]{1,12})\s*(%(?:ile)?|(?:st|nd|rd|th)(?: percentile)?)?")
 _SHAPE = str.maketrans("23456789", "1" * 8)
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _MOST_TITLE_ROWS = 50
 
 
@@ -127,11 +131,15 @@ class Row(NamedTuple):
         return cell_text(self.cell(column))
 
     def required(self, column: str) -> str:
+        """An id. Those that look the same are the same, however their accents and spaces were stored."""
         if isinstance(cell := self.cell(column), Unusable):
             raise FractileError(f"{self.place_of(column)}: {cell.cause} Format the column as text and type it again.")
-        if cell == "":
+        text = cell_text(cell)
+        if not text.isascii():
+            text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip()
+        if not text:
             raise FractileError(f"{self.place_of(column)}: the {column} is missing.")
-        return cell_text(cell)
+        return text
 
     def number(self, column: Column, unit: str = "") -> float | None:
         """With a unit of "%", the cell may end in that sign."""

@@ -2,26 +2,22 @@
 
 import datetime
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from engine.errors import FractileError, LimitError
-from engine.limits import MAX_TABLE_CELLS
+from engine.errors import FractileError
 from protocols.formats.cells import Cell, Unusable
-from protocols.formats.disk import read_bytes, require_size
+from protocols.formats.disk import read_bytes
 from protocols.formats.sheets import Grid
+from protocols.formats.workbook_archive import check_archive
 from protocols.numbers import exact
 
 _PUBLIC_EXPORT_OF = "Public export of Fractile study"
 _LONGEST_TEXT = 32_767
 _WIDEST_COLUMN = 60
-_FILLED_COLUMN = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})[0-9]+"[^>]*(?<!/)>')
-_FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]{1,3}([0-9]{1,9})"[^>]*(?<!/)>')
-_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 class Workbook(NamedTuple):
@@ -37,7 +33,7 @@ def read_workbook(path: Path) -> Workbook:
     damaged = f"{path.name} is damaged, or is not a workbook. Open it in a spreadsheet program and save it again."
     try:
         if content.startswith(b"PK"):
-            _check_archive(path.name, content)
+            check_archive(path.name, content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             excel = path.suffix.lower() != ".ods" and b"mimetype" not in content[:40]
@@ -51,30 +47,6 @@ def read_workbook(path: Path) -> Workbook:
         if type(error).__name__ == "PanicException":  # The reader's own failure, which has no class to import.
             raise FractileError(damaged) from None
         raise
-
-
-def _check_archive(name: str, content: bytes) -> None:
-    """Refuse what would exhaust the memory, or be read as blank although it is not."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        require_size(name, sum(member.file_size for member in archive.infolist()), " when unpacked")
-        for member in archive.infolist():
-            xml = archive.read(member)
-            if not member.filename.startswith("xl/worksheets/"):
-                continue
-            letters = max(set(_FILLED_COLUMN.findall(xml)), key=lambda found: (len(found), found), default=b"")
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-            # A sheet has at most 2 ** 20 rows, so a narrow one is within the limit.
-            height = max(map(int, _FILLED_ROW.findall(xml))) if width * 2**20 > MAX_TABLE_CELLS else 0
-            if width * height > MAX_TABLE_CELLS:
-                raise LimitError(
-                    f"{name} has a sheet that reaches column {letters.decode()} and row {height:,}; Fractile takes at "
-                    f"most {MAX_TABLE_CELLS:,} cells. Delete any stray cell far from the table."
-                )
-            if b"</f>" in xml and (formula := _UNCALCULATED.search(xml)):
-                raise FractileError(
-                    f"{name}, cell {formula[1].decode()}: the formula has never been calculated. "
-                    "Open the workbook in a spreadsheet program and save it again."
-                )
 
 
 def _grid(sheet: Any, with_merged: bool) -> Grid:
@@ -96,7 +68,7 @@ def _other(cell: Any) -> Cell:
         return float(cell)
     if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
         return Unusable(str(cell), f"the spreadsheet has turned this into a date or a time, {cell}.")
-    return Unusable(cell.value, f"the cell holds the error {cell.value}.")
+    return Unusable(cell.value, f"the cell shows “{cell.value}”, an error.")
 
 
 def write_workbook(

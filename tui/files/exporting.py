@@ -14,8 +14,9 @@ from protocols.exchange.exporting import Exported, export
 from protocols.exchange.options import ExportOptions
 from protocols.exchange.plugins import NETWORK_EXPORTS
 from protocols.network.records import Variable
+from tui.files.preview import section
 from tui.files.saving import pick_export, save_blank_workbook
-from tui.kit.dialogs import choose
+from tui.kit.dialogs import choose, tell
 from tui.kit.flow import flow
 from tui.kit.jobs import run_job
 from tui.kit.listing import Column, Listing
@@ -101,8 +102,10 @@ class ExportScreen(Page):
             path = await pick_export(self, f"Export: {self._formats[suffix].title}", name)
             options = ExportOptions(self._audience, True, weights, expert)
             files, warnings = await run_job(self, "Exporting", lambda _: export(study, path, options))
-        written = Text(f"Wrote {' and '.join(map(str, files))}", f"bold {GOOD}")
-        self.query_one(Pane).show(Text.assemble(written, *(f"\n• {warning}" for warning in warnings)))
+        written = f"Wrote {' and '.join(map(str, files))}"
+        self.query_one(Pane).show(Text(written, f"bold {GOOD}"))
+        if warnings:
+            await tell(self, "Exported, with something to know", section(written, warnings, ""))
 
     async def _whose_tables(self) -> tuple[str | None, str | None]:
         """The weights with which the experts' tables are pooled, or the id of one expert."""

@@ -9,12 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from engine.errors import FractileError
+from engine.progress import Cancelled
 from protocols.exchange.importing import import_as_new, import_batch, preview
 from protocols.exchange.options import ReadOptions
 from protocols.exchange.reading import Batch, read_files
 from protocols.exchange.report import ImportReport
-from protocols.formats.cells import DecimalMark
-from protocols.numbers import counted
+from protocols.formats.cells import DecimalMark, cell_number
+from protocols.numbers import counted, in_words
 from tui.files.preview import describe
 from tui.files.saving import save_blank_workbook
 from tui.home.opening import free_name
@@ -28,13 +29,13 @@ from tui.kit.pickers import pick_file, pick_folder
 from tui.kit.text import Pane, labelled
 
 _WHAT_IS_READ = (
-    ("Spreadsheets", "Excel, OpenDocument or CSV: questions, experts, answers, true values"),
+    ("Spreadsheets", "Excel, OpenDocument or CSV, recognised by their headings"),
     ("EXCALIBUR   ", "a .dtt file; its .rls is found for you"),
     ("ANDURYL     ", "a .json project, or its two CSV files"),
     ("ELICIPY     ", "the folder that holds questionnaire.csv"),
     ("Networks    ", "GeNIe, Hugin, Netica, agena.ai, BIF, XMLBIF or TOML"),
 )
-_MARKS = {DecimalMark.POINT: "Point: 1.500 is one and a half", DecimalMark.COMMA: "Comma: 1,500 is one and a half"}
+_USUAL_EXAMPLE = "1,500"
 
 
 class ImportScreen(Page):
@@ -99,10 +100,11 @@ class ImportScreen(Page):
     def _show(self) -> None:
         found = self._batch.found
         self.query_one(Listing).visible = True
-        self.query_one(Listing).show({path: (path.name, found[path]) for path in found})
+        marks = {path: f", with a decimal {mark}" for path, mark in self._options.decimal_by_file.items()}
+        self.query_one(Listing).show({path: (path.name, found[path] + marks.get(path, "")) for path in found})
         self.query_one(Pane).show(describe(self._report) if found else labelled(_WHAT_IS_READ))
         hints = {
-            "first_file": "Choose a file, or drag one onto this window. You see what it would change first.",
+            "first_file": "Choose a file, or drag one onto this window. A preview comes first.",
             "ask_marks": "Say which sign is the decimal mark.",
             "check_again": "Correct and save the files, then read them again."
             if self._report.problems
@@ -118,6 +120,8 @@ class ImportScreen(Page):
         study = self.study if self.app.has_study else None
         batch = await run_job(self, "Reading", lambda progress: read_files(paths, options, progress))
         report = await run_job(self, "Comparing with the study", lambda progress: preview(study, batch, progress))
+        asked = {str(question): question.evidence for question in batch.unclear.values()}  # Not as a command's option.
+        report.problems = [asked.get(problem, problem) for problem in report.problems]
         self._paths, self._options, self._batch, self._report = list(batch.found), options, batch, report
         self._show()
 
@@ -159,14 +163,22 @@ class ImportScreen(Page):
     @flow
     async def action_mark(self) -> None:
         path = self.query_one(Listing).key
-        await self._set_marks({path: await choose(self, f"Which is the decimal mark in {path.name}?", _MARKS)})
+        await self._set_marks({path: await self._choose_mark(path, "", _USUAL_EXAMPLE)})
 
     async def _ask_marks(self) -> None:
-        marks = {
-            path: await choose(self, f"Which is the decimal mark in {path.name}?", _MARKS, question.evidence)
-            for path, question in self._batch.unclear.items()
+        unclear = self._batch.unclear.items()
+        await self._set_marks({path: await self._choose_mark(path, q.evidence, q.example) for path, q in unclear})
+
+    async def _choose_mark(self, path: Path, evidence: str, example: str) -> DecimalMark:
+        """Enter alone chooses neither, since a wrong mark changes numbers a thousandfold."""
+        example = example or _USUAL_EXAMPLE
+        options: dict[DecimalMark | None, str] = {
+            mark: f"The {mark}: {example} means {in_words(cell_number(example, mark) or 0)}" for mark in DecimalMark
         }
-        await self._set_marks(marks)
+        title = f"Which is the decimal mark in {path.name}?"
+        if mark := await choose(self, title, {**options, None: "I will check the file first"}, evidence):
+            return mark
+        raise Cancelled
 
     async def _set_marks(self, marks: dict[Path, DecimalMark]) -> None:
         await self._read(
@@ -193,7 +205,8 @@ class ImportScreen(Page):
         if not self.app.has_study:
             await self._import_as_new()
             return
-        self.study.require_writable()
+        if not self.study.folder:
+            raise FractileError("This file is only being looked at. Make a study of it first, then import into that.")
         if revisions := len(self._report.revisions):
             title = f"Change {counted(revisions, 'recorded value')}?"
             await confirm(self, title, "The earlier versions stay in the study's history.", "Import and change them")
@@ -218,7 +231,7 @@ class ImportScreen(Page):
                 raise FractileError(str(error)) from None
             made.append(await run_job(self, "Importing", lambda progress: import_as_new(folder, batch, progress)))
 
-        suggestion = free_name(first.with_name(f"{first.stem}-study"))
+        suggestion = free_name(Path.cwd() / f"{first.stem}-study")
         field = Field(
             "folder", "Folder", str(suggestion), hint="A new folder. Your files stay as they are.", required=True
         )

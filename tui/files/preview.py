@@ -1,5 +1,7 @@
 """An import's report, in words."""
 
+from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from protocols.exchange.report import ImportReport, shortened, tally
@@ -9,11 +11,11 @@ from tui.kit.look import BAD, GOOD, HEADING, MUTED, WARNING
 _MOST_LINES = 200
 
 
-def describe(report: ImportReport, *, done: bool = False) -> Text:
+def describe(report: ImportReport, *, done: bool = False) -> RenderableType:
     """While there are problems, only those: the rest of the report would be about half-read files."""
     if report.problems:
         heading = f"{counted(len(report.problems), 'problem')} to put right. Until then nothing is imported."
-        return _section(heading, report.problems, f"bold {BAD}")
+        return section(heading, report.problems, f"bold {BAD}")
     lead = Text(report.summary(done=done), f"bold {GOOD}" if report.changes_anything else "bold")
     if +report.unchanged:
         lead.append(f"\nAlready in the study: {tally(report.unchanged)}.", f"not bold {MUTED}")
@@ -23,8 +25,13 @@ def describe(report: ImportReport, *, done: bool = False) -> Text:
         ("Worth a look", report.warnings, HEADING),
         ("Corrected in the study since", report.corrected_since, HEADING),
     )
-    return Text("\n\n").join([lead, *(_section(*section) for section in sections if section[1])])
+    return Group(lead, *(Group("", section(*parts)) for parts in sections if parts[1]))
 
 
-def _section(heading: str, lines: list[str], style: str) -> Text:
-    return Text.assemble((heading, style), *(f"\n• {line}" for line in shortened(lines, _MOST_LINES)))
+def section(heading: str, lines: list[str], style: str) -> RenderableType:
+    bullets = Table.grid(padding=(0, 1))
+    bullets.add_column(width=1)
+    bullets.add_column(overflow="fold")
+    for line in shortened(lines, _MOST_LINES):
+        bullets.add_row("•", Text(line))
+    return Group(Text(heading, style), bullets)

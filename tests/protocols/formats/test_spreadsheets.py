@@ -90,23 +90,35 @@ def test_a_workbook_equals_the_clean_files(tmp_path, clean):
     assert ["sheet Notes" in warning for warning in warnings] == [True]
 
 
-def test_an_opendocument_workbook_equals_the_clean_files(tmp_path, clean):
+def open_document(path, *texts, ending=""):
+    """Each sheet ends in a million empty rows, as LibreOffice saves a formatted column."""
+
     def cell(text):
         kind = f'"float" office:value="{text}"' if re.fullmatch(r"-?[\d.]+", text) else '"string"'
         return f"<table:table-cell office:value-type={kind}><text:p>{text}</text:p></table:table-cell>"
 
-    def table(name, text):
-        rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows_of(text))
-        return f'<table:table table:name="{name}">{rows}</table:table>'
+    def row(cells):
+        return f"<table:table-row>{''.join(map(cell, cells))}</table:table-row>"
 
-    with zipfile.ZipFile(tmp_path / "b.ods", "w") as archive:
+    empty = (
+        '<table:table-row table:number-rows-repeated="1048000">'
+        '<table:table-cell table:number-columns-repeated="1024"/></table:table-row>'
+    )
+    tables = "".join(
+        f'<table:table table:name="{n}">{"".join(map(row, rows_of(text)))}{empty}{row(ending)}</table:table>'
+        for n, text in enumerate(texts)
+    )
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content>{table('a', ANSWERS)}{table('q', QUESTIONS)}</office:document-content>",
-        )
-    assert everything(open_source(tmp_path / "b.ods")) == clean
+        archive.writestr("content.xml", f"<office:document-content>{tables}</office:document-content>")
+    return path
+
+
+def test_an_opendocument_workbook_equals_the_clean_files(tmp_path, clean):
+    assert everything(open_source(open_document(tmp_path / "b.ods", ANSWERS, QUESTIONS))) == clean
+    with pytest.raises(FractileError, match="column J and row 1,048,011"):
+        open_source(open_document(tmp_path / "b.ods", ANSWERS, ending="x" * 26))
 
 
 def test_an_expert_merged_down_their_rows_owns_them_all(tmp_path):
@@ -244,3 +256,8 @@ def test_a_file_s_numbers_are_read_back_in_any_style(values, style):
 def test_guarded_text_is_no_formula_and_comes_back(text):
     assert not guarded(text).startswith(("=", "+", "-", "@", "\t", "\r"))
     assert unguarded(guarded(text)) == text
+
+
+def test_ids_that_look_the_same_are_the_same(tmp_path):
+    study = imported(save(tmp_path, "a.csv", HEADINGS + "Expert É;x;1;2;3\nExpert\u00a0E\u0301;y\u200b;1;2;3"))
+    assert list(numbers(study)[0]) == [("Expert É", "x"), ("Expert É", "y")]

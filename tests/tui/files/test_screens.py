@@ -7,7 +7,8 @@ from tests.files_support import ANSWERS, bring_in, everything, numbers, sample_f
 from tui.files.importing import ImportScreen
 
 
-async def test_files_become_a_new_study(tmp_path):
+async def test_files_become_a_new_study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     async with drive(place=ImportScreen(sample_files(tmp_path))) as driver:
         await driver.see("Adds 3 experts, 3 questions")
         await driver.press("enter")
@@ -47,7 +48,7 @@ async def test_export_is_public_until_a_reviewer_is_chosen(tmp_path, study):
         await driver.see("study-public.xlsx")
         await driver.press("enter")
         await driver.see("names were withheld from 1 text")
-        await driver.press("a", "enter")
+        await driver.press("escape", "a", "enter")
         await driver.see("study-reviewer.xlsx")
         await driver.press("enter")
         await driver.see("Wrote")
