@@ -19,7 +19,6 @@ from protocols.modelling.pooled import bounds_of, marginal_of, with_pooled_answe
 from protocols.numbers import digits_needed, exact, percent, rounded
 
 POOR_MISS = 0.03
-_DRAWN_LEVELS = np.array([0.004, 0.01, 0.02, *np.linspace(0.035, 0.965, 40), 0.98, 0.99, 0.996])
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,10 @@ class Fitted:
     def verdict(self) -> str:
         name, miss = self.best.family.name, self.best.miss
         if miss > POOR_MISS:
-            return f"No named distribution fits well: the closest, {name}, misses by {miss_text(miss)} points."
+            return f"None fits well: the closest, {name}, misses by {miss_text(miss)} percentage points."
         if miss < 5e-5:
             return f"The {name} distribution passes through every quantile."
-        return f"The {name} distribution is closest: it misses by at most {miss_text(miss)} percentage points."
+        return f"The {name} is closest: it misses by at most {miss_text(miss)} percentage points."
 
 
 def fit_answers(
@@ -156,25 +155,18 @@ def ranking_table(fitted: Fitted) -> Table:
 
 def fit_chart(analysis: Analysis, fitted: Fitted, fit: Fit) -> Curves:
     """A fit over the quantiles that it aims at, with the whole mixture behind those of a pool."""
-    question = fitted.question
-    values = fit.quantiles(_DRAWN_LEVELS)
-    # A long tail would squeeze the quantiles into a corner.
-    ends = np.array([fitted.stated.values[0], fitted.stated.values[-1]])
+    question, stated = fitted.question, fitted.stated
     log = question.scale == "log"
-    low, high = np.log(ends) if log else ends
-    with np.errstate(divide="ignore"):
-        shown = np.abs((np.log(values) if log else values) - (low + high) / 2) <= 1.1 * (high - low)
+    # The quantiles set the axis, since a long tail would squeeze them into a corner.
+    low, high = np.log([stated.values[0], stated.values[-1]]) if log else (stated.values[0], stated.values[-1])
+    grid = np.linspace(low - (high - low) / 2, high + (high - low) / 2, 80)
+    values = np.unique(np.clip(np.exp(grid) if log else grid, stated.lower, stated.upper))
     curves = [
-        Curve(
-            f"{'Pooled' if fitted.pooled else 'Stated'} quantiles",
-            fitted.stated.values,
-            fitted.stated.levels,
-            "own",
-            "dots",
-        ),
-        Curve(fit.family.name, values[shown].tolist(), _DRAWN_LEVELS[shown].tolist()),
+        Curve(f"{'Pooled' if fitted.pooled else 'Stated'} quantiles", stated.values, stated.levels, "own", "dots"),
+        Curve(fit.family.name, values.tolist(), fit.cdf(values).tolist()),
     ]
     if fitted.pooled:
-        whole = marginal_of(analysis, fitted.item).quantiles(_DRAWN_LEVELS[1:-1])
-        curves.append(Curve("Whole mixture", whole.tolist(), _DRAWN_LEVELS[1:-1].tolist(), "expert"))
+        whole = marginal_of(analysis, fitted.item)
+        below = np.interp(np.log(values) if log else values, whole.knots, whole.probabilities)
+        curves.append(Curve("Whole mixture", values.tolist(), below.tolist(), "expert"))
     return Curves(curves, question.unit, "Probability below", log)

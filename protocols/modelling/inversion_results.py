@@ -37,18 +37,20 @@ def verdict(outcome: Inverted) -> str:
 
 def size_sentence(outcome: Inverted) -> str:
     return (
-        f"The {outcome.runs:,} runs count for {outcome.effective_size:,.0f} equally weighted ones (the effective "
-        f"sample size); the heaviest carries {rounded(100 * outcome.largest_weight, 2)} %."
+        f"Effective sample size: {outcome.effective_size:,.0f} of {outcome.runs:,} runs. "
+        f"The largest weight is {rounded(100 * outcome.largest_weight, 2)} %."
     )
 
 
 def cautions(outcome: Inverted) -> list[str]:
     found = []
     if not outcome.converged:
-        found.append(
-            f"The weights are a compromise, with relative information {rounded(outcome.information)} left over. More "
-            "or wider runs may help; if not, the model cannot do what the experts expect."
+        advice = (
+            "More or wider runs may help; if not, the model cannot do what the experts expect."
+            if outcome.infeasible
+            else "An exact match may exist, but it would leave some runs with next to no weight."
         )
+        found.append(f"The compromise leaves a relative information of {rounded(outcome.information)}. {advice}")
     if outcome.effective_size < max(_ENOUGH_RUNS, outcome.runs / 100):
         found.append(
             "Few runs carry the weight, so the parameters' quantiles are rough. Run the model more often, near the "

@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import FractileError
 from protocols.numbers import counted
-from tui.cli.analysis import _analyse
+from tui.cli.analysis import analysed
 from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Force, Overshoot, Power, RandomSeed, Source, Weights
 from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
@@ -47,7 +47,7 @@ def dependence(
     from protocols.modelling.dependence import pooled_dependence
     from protocols.modelling.dependence_results import as_data, pairs_table
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     pooled = pooled_dependence(analysis, repair=repair)
@@ -79,7 +79,7 @@ def sample(
     from protocols.modelling.dependence_results import as_data, pairs_table
     from protocols.modelling.samples import Sampler
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     sampler = Sampler(analysis, items or (), repair=repair)
@@ -112,7 +112,7 @@ def cdf(
     from protocols.modelling.pooled import maker_of
     from protocols.modelling.samples import write_cdfs
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     warnings = write_cdfs(analysis, out, items or (), force=force) + warnings
@@ -140,7 +140,7 @@ def fit(
     from protocols.modelling.fits import as_data, fit_answers, ranking_table
     from protocols.modelling.pooled import maker_of, wanted_items
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     key = None if expert is None else find_expert(analysis.study, expert)
@@ -189,7 +189,7 @@ def invert(
         raise FractileError("The resample needs a file name of its own.")
     for path in filter(None, (out, resample)):
         require_free_csv(path, force=force)
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     with progress_bar("Weighting the runs") as progress:

@@ -31,27 +31,26 @@ def _normals() -> list[tuple[float, float]]:
     return [(score((n + 0.5) / _POINTS), score((n * golden + 0.31) % 1)) for n in range(_POINTS)]
 
 
-def chance_picture(chance: float, width: int, height: int, x: str, y: str) -> Text:
-    """Possible outcomes around the two medians, `x` and `y`, with those in which X is high picked out and counted."""
-    half_width, half_height = max(min(width // 5, height * 2), 4), max((height - 2) // 2, 1)
-    angle = math.pi * (chance - 0.5)
+def chance_picture(chance: float | None, width: int, height: int, x: str, y: str) -> Text:
+    """Possible outcomes around the two medians, `x` and `y`, with those in which X is high picked out and counted.
+
+    Before a chance is given it shows two unrelated quantities and no count, so as to suggest no answer.
+    """
+    half_width, half_height = max(min(width // 6, height * 2), 4), max((height - 1) // 2, 2)
+    angle = math.pi * ((chance or 0.5) - 0.5)
     points = [
         (0.5 + a / _REACH / 2, 0.5 + (math.sin(angle) * a + math.cos(angle) * b) / _REACH / 2) for a, b in _normals()
     ]
     rows = dots(points, half_width * 2, half_height * 2)
-    above = round(chance * 100, 4)
-    beside = {
-        (half_height - 1) // 2: (f"{above:g} in 100", " have Y above it"),
-        half_height + half_height // 2: (f"{100 - above:.6g} in 100", " have Y below it"),
-    }
-    lines = [
-        Text.assemble((row[:half_width], MUTED), ("│", MUTED), (row[half_width:], ACCENT), "  ")
-        .append(beside.get(at, ("", ""))[0], "bold")
-        .append(beside.get(at, ("", ""))[1])
-        for at, row in enumerate(rows)
-    ]
-    lines.insert(half_height, Text.assemble((f"{'─' * half_width}┼{'─' * half_width}  ", MUTED), f"Y = {y}"))
-    lines.append(Text.assemble(" " * half_width, ("└▸ ", ACCENT), f"of the outcomes with X above {x}"))
+    lines = [Text.assemble((f"{row[:half_width]}│", MUTED), (row[half_width:], ACCENT), "   ") for row in rows]
+    lines.insert(half_height, Text(f"{'─' * half_width}┼{'─' * (half_width - 1)}▸X  ", MUTED))
+    lines[0] = Text.assemble(lines[0][: half_width - 1], ("Y▴", MUTED), lines[0][half_width + 1 :])
+    lines[0].append(f"Of 100 outcomes with X above {x},")
+    if chance is not None:
+        lines[half_height - 1].append(f"{chance * 100:.6g}", "bold").append(f" have Y above {y}")
+        lines[half_height + 1].append(f"{100 - chance * 100:.6g}", "bold").append(" have Y below it")
+    else:
+        lines[half_height - 1].append(f"how many have Y above {y}?")
     for line in lines:
         line.truncate(width, overflow="ellipsis")
     return Text("\n").join(lines)

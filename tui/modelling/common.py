@@ -71,7 +71,14 @@ class PooledPage(Page):
 
 def show_chart(plot: CurvePlot, chart: Curves) -> None:
     curves = [
-        Curve(curve.label, curve.x, curve.y, dots=curve.marks == "dots", faint=curve.role == "expert")
+        Curve(
+            curve.label,
+            curve.x,
+            curve.y,
+            dots=curve.marks == "dots",
+            faint=curve.role == "expert",
+            joined=curve.marks != "dots",
+        )
         for curve in chart.curves
     ]
     plot.show(curves, x_label=chart.x_axis, log_x=chart.log, y_range=(0, 1))
@@ -80,6 +87,9 @@ def show_chart(plot: CurvePlot, chart: Curves) -> None:
 def show_table(listing: Listing, table: Table, words: Sequence[int] = (0,)) -> None:
     """Rows are keyed by their place. The columns in `words` hold text, and the others numbers."""
     listing.set_columns(
-        *(Column(title, flex=True) if at in words else Column(title, "right") for at, title in enumerate(table.columns))
+        *(
+            Column(title, flex=at > 0) if at in words else Column(title, "right")
+            for at, title in enumerate(table.columns)
+        )
     )
     listing.show(dict(enumerate(table.rows)))

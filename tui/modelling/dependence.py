@@ -42,7 +42,7 @@ class DependenceScreen(Page):
         Binding("r", "repair", "Repair"),
         Binding("r", "undo_repair", "Undo repair"),
     ]
-    DEFAULT_CSS = "DependenceScreen Listing { height: auto; max-height: 45%; }"
+    CSS = "DependenceScreen Listing { height: auto; max-height: 45%; }"
 
     def __init__(self) -> None:
         super().__init__()

@@ -6,12 +6,11 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal
 
 from engine.errors import FractileError
 from protocols.modelling.interview import (
     DependenceInterview,
-    Side,
     chance_of,
     chance_problem,
     chance_readings,
@@ -23,14 +22,12 @@ from protocols.numbers import percent
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
 from tui.kit.inputs import NumberInput, TextInput
-from tui.kit.look import HEADING, MUTED
 from tui.kit.page import ExpertPage
-from tui.kit.text import Picture, Prose, one_line
+from tui.kit.text import Picture, Prose, labelled, one_line
 from tui.modelling.cloud import chance_picture
 
 _DRAFT = "dependence"
-_SCALE = "50 if X says nothing about Y; more if they rise together; less if one rises as the other falls."
-_LINES_BESIDES_PICTURE = 17
+_SCALE = "50 means unrelated; above 50 they rise together; below 50 they are opposed."
 
 
 class DependenceSession(ExpertPage):
@@ -44,22 +41,23 @@ class DependenceSession(ExpertPage):
         Binding("ctrl+o", "go_to", "Go to a pair", show=False),
         Binding("escape", "menu", "More"),
     ]
-    DEFAULT_CSS = """
+    CSS = """
     DependenceSession {
-        #asking { height: auto; max-height: 100%; }
+        .given { padding-left: 3; text-wrap: nowrap; text-overflow: ellipsis; }
         .row { height: auto; }
         .row > Prose { width: auto; }
         .row > .quantity { width: 1fr; }
         #chance { width: 9; }
         #echo { width: 1fr; padding-left: 1; }
-        #picture { margin: 1 0 0 2; }
-        #rationale { height: auto; max-height: 5; }
+        #picture { height: 1fr; max-height: 18; padding: 1 0 0 1; }
+        #rationale { height: auto; max-height: 4; }
     }
     """
 
     def __init__(self, expert_key: str) -> None:
         super().__init__(expert_key)
         self._chance, self._rationale = NumberInput(unit="%", id="chance"), TextInput(id="rationale")
+        self._picture = Picture(self._draw, id="picture")
         self._interview: DependenceInterview | None = None
         self._read_back: str | None = None
 
@@ -69,14 +67,15 @@ class DependenceSession(ExpertPage):
         return self._interview
 
     def body(self) -> ComposeResult:
-        with VerticalScroll(id="asking", can_focus=False):
-            for letter in "XY":
-                quantity = Prose(id=letter, classes="quantity")
-                yield Horizontal(Prose(f"{letter}  ", classes="heading"), quantity, classes="row")
-            yield Prose(id="prompt", classes="gap")
-            yield Horizontal(Prose("Chance     ", classes="heading"), self._chance, Prose(id="echo"), classes="row")
-            yield Picture(self._draw, id="picture")
-            yield Horizontal(Prose("Rationale  ", classes="heading"), self._rationale, classes="row gap")
+        for letter in "XY":
+            yield Horizontal(
+                Prose(f"{letter}  ", classes="heading"), Prose(id=letter, classes="quantity"), classes="row"
+            )
+            yield Prose(id=f"given-{letter}", classes="given quiet")
+        yield Prose(id="prompt", classes="gap")
+        yield Horizontal(Prose("Chance     ", classes="heading"), self._chance, Prose(id="echo"), classes="row")
+        yield self._picture
+        yield Horizontal(Prose("Rationale  ", classes="heading"), self._rationale, classes="row")
 
     def on_mount(self) -> None:
         # A draft belongs to the pair that was on the screen, which may have an answer already.
@@ -94,10 +93,12 @@ class DependenceSession(ExpertPage):
             self.leave()
             return
         for letter, side in zip("XY", interview.sides, strict=True):
-            self.query_one(f"#{letter}", Prose).show(_described(side))
+            self.query_one(f"#{letter}", Prose).show(side.question.label)
+            conditions = labelled([("Your median", side.median), ("Given", one_line(side.question.given))], "   ")
+            self.query_one(f"#given-{letter}", Prose).show(conditions)
         self.query_one("#prompt", Prose).show(Text(interview.prompt, "bold"))
         reply = interview.reply
-        said = (reply.typed or percent(reply.probability).removesuffix(" %")) if reply and reply.probability else ""
+        said = _in_percent(reply.probability) if reply and reply.probability else ""
         self._read_back = said
         self._chance.value = kept[0] if kept else said
         self._rationale.set_text(kept[1] if kept else rationale_for(self.study, self.expert, interview.pair))
@@ -122,19 +123,19 @@ class DependenceSession(ExpertPage):
         if self.interview.done:
             return Text()
         given, item = self.interview.sides
-        height = min(max(self.size.height - _LINES_BESIDES_PICTURE, 8), 16)
-        return chance_picture(self._previewed() or 0.5, width, height, one_line(given.median), one_line(item.median))
+        height = self._picture.size.height
+        return chance_picture(self._previewed(), width, height, one_line(given.median), one_line(item.median))
 
     def _echo(self) -> None:
         chance, reply = self._previewed(), self.interview.reply
         self.query_one("#echo", Prose).show(f"%   X and Y {strength(chance)}." if chance else "%")
-        self.query_one("#picture").refresh()
+        self._picture.refresh()
         if self._recorded():
-            self.hint("Saved. Read the picture back. Enter goes on; to change the chance, type it again.")
+            self.hint("Saved. Read the picture back, then press Enter, or type another chance.")
         elif reply and not reply.probability and not self._chance.value:
             self.hint("This pair was declined. Enter goes on, or type a chance after all.")
         else:
-            self.hint(f"Type {_SCALE}")
+            self.hint(_SCALE)
 
     def on_input_changed(self) -> None:
         if not self.interview.done:
@@ -158,16 +159,12 @@ class DependenceSession(ExpertPage):
             if len(found) > 1:
                 options = {chance: f"{percent(chance)}: X and Y {strength(chance)}" for chance in found}
                 found = [await choose(self, f"“{typed.strip()}” can be read in two ways", options, "Which is meant?")]
-                typed = self._chance.value = (
-                    percent(found[0]).replace(" ", "") if found[0] < 0.01 else f"{found[0] * 100:.10g}"
-                )
-                await self._chance.wait_for_refresh()
             self.interview.answer(found[0], typed)
         except FractileError as error:
             self.app.note_failure(error)
             self.hint(str(error), problem=True)
             return False
-        self._read_back = typed
+        self._read_back = self._chance.value = _in_percent(found[0])
         self._chance.select_all()
         self._echo()
         return True
@@ -249,6 +246,5 @@ class DependenceSession(ExpertPage):
         (await choose(self, "What next?", actions))()
 
 
-def _described(side: Side) -> Text:
-    text = Text.assemble(side.question.label, "\n", ("Your median ", MUTED), (side.median, HEADING))
-    return text.append(f"   Given {one_line(side.question.given)}" if side.question.given else "", MUTED)
+def _in_percent(chance: float) -> str:
+    return f"{chance * 100:.12g}"

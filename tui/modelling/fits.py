@@ -22,7 +22,7 @@ class FitScreen(PooledPage):
         Binding("g", "question", "Go to question"),
         Binding("e", "expert", "Whose answer"),
     ]
-    DEFAULT_CSS = """
+    CSS = """
     FitScreen {
         #lead { margin-bottom: 0; }
         Listing { height: auto; max-height: 50%; }
@@ -54,10 +54,10 @@ class FitScreen(PooledPage):
         whose = analysis.expert_id(self._expert) if self._expert else "Pooled"
         self.set_position(f"{whose} · {self._items().index(item) + 1} of {len(analysis.items)}")
         fitted = self._fitted = fit_answers(analysis, [item], self._expert)[0][0]
-        self.lead(one_line(f"{fitted.question.id}  {fitted.question.wording}"))
+        self.lead(one_line(f"{fitted.question.id}: {fitted.question.wording}".removesuffix(": ")))
         self.query_one("#verdict", Prose).show(fitted.verdict)
         table, listing = ranking_table(fitted), self.query_one(Listing)
-        show_table(listing, table, words=(len(table.columns) - 1,))
+        show_table(listing, table, words=(0, len(table.columns) - 1))
         listing.select(1)
         listing.focus()
 
@@ -65,7 +65,9 @@ class FitScreen(PooledPage):
         if fitted := self._fitted:
             fit = fitted.ranking.fits[min(max(event.key - 1, 0), len(fitted.ranking.fits) - 1)]
             show_chart(self.query_one(CurvePlot), fit_chart(self.analysis, fitted, fit))
-            self.hint(f"{fit.family.name}: {recipe(fit)}. {ranking_table(fitted).note}")
+            self.hint(
+                f"{fit.family.name}: {recipe(fit)}" if event.key > 1 else ranking_table(fitted).note or recipe(fit)
+            )
 
     def action_step(self, by: int) -> None:
         items = self._items()

@@ -27,7 +27,7 @@ from protocols.numbers import distinct
 from tui.documents.blocks import Shown
 from tui.files.saving import pick_export
 from tui.kit.curves import CurvePlot
-from tui.kit.dialogs import choose, tell
+from tui.kit.dialogs import Notice, choose
 from tui.kit.flow import flow
 from tui.kit.jobs import run_job
 from tui.kit.listing import Column, Listing
@@ -47,10 +47,10 @@ class InversionScreen(PooledPage):
         Binding("x", "save_example", "Save the example's runs", show=False),
     ]
     NEEDS_RESULTS = ("write", "resample", "details")
-    DEFAULT_CSS = """
+    CSS = """
     InversionScreen {
         #lead { margin-bottom: 0; }
-        Listing { height: auto; max-height: 40%; }
+        Listing { height: auto; max-height: 38%; }
     }
     """
 
@@ -62,7 +62,7 @@ class InversionScreen(PooledPage):
     def body(self) -> ComposeResult:
         yield Prose(id="lead", classes="lead")
         yield Prose(id="size")
-        yield Listing(Column("Column", flex=True), "", "Weighted", "Wanted, or before")
+        yield Listing(Column("Column", flex=True), "Weighted", "Target, or unweighted")
         yield CurvePlot()
 
     @property
@@ -92,10 +92,10 @@ class InversionScreen(PooledPage):
                 " / ".join(f"{100 * p:.3g}" for p in (round(p, 3) for p in part)) + " %"
                 for part in (output.achieved, output.target)
             )
-            rows[output] = (analysis.data.questions[output.question].id, "output", *shares)
+            rows[output] = (analysis.data.questions[output.question].id, *shares)
         for each in outcome.parameters:
             spreads = (" / ".join(distinct(results.shown_quantiles(part))) for part in (each.after, each.before))
-            rows[each] = (each.name, "parameter", *spreads)
+            rows[each] = (each.name, *spreads)
         self.query_one(Listing).show(rows)
         self.call_after_refresh(self.query_one(Listing).focus)
 
@@ -119,9 +119,9 @@ class InversionScreen(PooledPage):
             return
         show_chart(self.query_one(CurvePlot), self._chart(event.key))
         problems = [*results.cautions(self.weighted.outcome), *self.weighted.warnings]
-        about = "The 5, 50 and 95 % quantiles of this parameter."
+        about = "A parameter: its 5, 50 and 95 % quantiles with and without the weights."
         if isinstance(event.key, OutputShares):
-            about = "The probability below, between and above this output's pooled quantiles."
+            about = "An output: the probability below, between and above its pooled quantiles."
         more = " Press d for more." * (len(problems) > 1)
         self.hint(problems[0] + more if problems else about, problem=bool(problems))
 
@@ -163,12 +163,11 @@ class InversionScreen(PooledPage):
         )
         self.notify(f"Wrote {path}")
 
-    @flow
-    async def action_details(self) -> None:
+    def action_details(self) -> None:
         outcome = self.weighted.outcome
         parts = [Text(f"! {problem}\n") for problem in [*results.cautions(outcome), *self.weighted.warnings]]
         tables = Shown(placed(Document("", "", results.tables(self.analysis, outcome))))
-        await tell(self, "The inversion in detail", Group(*parts, tables))
+        self.app.push_screen(Notice("The inversion in detail", Group(*parts, tables), classes="wide"))
 
     @flow
     async def action_save_example(self) -> None:

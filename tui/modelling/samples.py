@@ -23,9 +23,9 @@ from tui.kit.text import Picture, Prose, one_line
 from tui.modelling.cloud import dots
 from tui.modelling.common import PooledPage
 
-_PREVIEW = 2000
+_PREVIEW = 10_000
 _CLOUD = 400
-_LEVELS = np.linspace(0.001, 0.999, 200)
+_LEVELS = np.linspace(0.01, 0.99, 99)
 
 
 class SamplesScreen(PooledPage):
@@ -33,10 +33,10 @@ class SamplesScreen(PooledPage):
     HELP = "modelling#samples"
     BINDINGS = [Binding("w", "write", "Write samples"), Binding("t", "tables", "Write distribution tables")]
     NEEDS_RESULTS = ("write",)
-    DEFAULT_CSS = """
+    CSS = """
     SamplesScreen {
-        Listing { height: auto; max-height: 38%; margin-bottom: 1; }
-        Horizontal { height: 1fr; }
+        Listing { height: auto; max-height: 38%; }
+        Horizontal { height: 1fr; margin-top: 1; }
         CurvePlot { width: 2fr; }
         #cloud { width: 1fr; height: 1fr; margin-left: 2; }
     }
@@ -51,7 +51,7 @@ class SamplesScreen(PooledPage):
             Column("Target", flex=True),
             Column("Unit", flex=True),
             "Pooled quantiles",
-            f"In {_PREVIEW:,} samples",
+            "Samples below them",
         )
         yield Listing(*columns)
         yield Horizontal(CurvePlot(), Picture(id="cloud"))
@@ -63,8 +63,10 @@ class SamplesScreen(PooledPage):
         rows = {}
         for at, item in enumerate(sampler.items):
             question = analysis.questions[item]
-            both = (analysis.pooled(item) or (), np.quantile(self._preview[:, at], question.levels).tolist())
-            rows[at] = (question.id, question.unit, *(" / ".join(distinct(values)) for values in both))
+            pooled = analysis.pooled(item) or ()
+            below = (self._preview[:, at, None] <= pooled).mean(axis=0)
+            shares = " / ".join(f"{100 * share:.1f}" for share in below)
+            rows[at] = (question.id, question.unit, " / ".join(distinct(pooled)), f"{shares} %")
         self.query_one(Listing).show(rows)
         if made and made.fingerprint == sampler.fingerprint:
             self.lead(sampler.describe(made))

@@ -1,0 +1,108 @@
+from protocols.example.modelling import runs_file
+from protocols.modelling.interview import pairs_to_ask, rationale_for, stated_chances
+from protocols.modelling.pairs import add_pairs, chosen_pairs
+from protocols.modelling.records import Inverted, Repair, Sampled
+from protocols.study.study import Study
+from tests.driving import drive
+from tests.modelling_panel import XY, XZ, YZ, fill, state
+from tui.kit.page import Curtain
+from tui.modelling.dependence_session import DependenceSession
+
+
+async def name_file(driver, path):
+    await driver.see("Cancel")
+    field = driver.screen.query_one("Input")
+    field.value = str(path)
+    field.focus()
+    await driver.settle()
+    await driver.press("enter")
+
+
+async def test_an_expert_gets_through_with_digits_and_enter(study):
+    add_pairs(fill(study), [XY, XZ, YZ])
+    async with drive(study, DependenceSession("e1")) as d:
+        await d.see("X turns out above 10 [kg]")
+        assert "Load [/b] in US$ 5" in d.text
+        assert "E2" not in d.text
+        await d.type("\n80\n")
+        await d.see("80 have Y above 30 m/s")
+        await d.type("\n0.8\n")
+        await d.see("can be read in two ways")
+        await d.type("1\n30\n")
+        await d.see("room for 60 % to 99.9 %")
+        await d.type("65\n\n")
+        assert isinstance(d.screen, Curtain)
+    said = stated_chances(Study.read(study.folder), "e1", [XY, XZ, YZ])
+    assert list(said.values()) == [0.8, 0.8, 0.65]
+
+
+async def test_going_back_declining_and_a_kill_lose_nothing(study):
+    add_pairs(fill(study), [XY, XZ, YZ])
+    async with drive(study, DependenceSession("e1")) as d:
+        await d.type("70\tRain\t\n")
+        await d.press("escape", "2", "ctrl+b", "ctrl+b")
+        await d.see("Pair 1 of 3")
+        await d.type("75\n\n6\tUnfini")
+        d.app.keep_drafts()
+        assert stated_chances(study, "e1", [XY, XZ]) == {XY.ends: 0.75}
+        assert (rationale_for(study, "e1", XY), pairs_to_ask(study, "e1")) == ("Rain", [])
+    with Study.open(study.folder) as again:
+        async with drive(again, DependenceSession("e1")) as d:
+            await d.see("Pair 3 of 3")
+            assert "Unfini" in d.text
+
+
+async def test_pairs_are_chosen_and_a_contradiction_is_repaired(study):
+    async with drive(fill(study), "modelling") as d:
+        await d.press("1")
+        await d.see("No pairs are chosen")
+        await d.press("t", "enter", "a", "2", "2")
+        assert chosen_pairs(study) == [XY, XZ, YZ]
+        state(study, "e1", {XY: 0.8, XZ: 0.8, YZ: 0.3})
+        await d.press("escape", "2")
+        await d.see("cannot all hold together")
+        await d.press("escape", "1")
+        await d.see("If repaired")
+        await d.press("r", "1")
+        await d.see("The samples use the repaired ones")
+        assert study.get(Repair)
+        await d.press("r", "d", "1")
+        assert (study.get(Repair), chosen_pairs(study)) == (None, [XZ, YZ])
+
+
+async def test_the_example_is_sampled_fitted_and_inverted(example, tmp_path):
+    (tmp_path / "mine.csv").write_bytes(runs_file())
+    async with drive(example, "modelling") as d:
+        await d.press("2")
+        await d.see("Rank correlation")
+        await d.type("w50\n\n")
+        await name_file(d, tmp_path / "out")
+        await d.see("out.csv holds 50 samples")
+        assert len((tmp_path / "out.csv").read_bytes().splitlines()) == 51
+
+        await d.press("escape", "3", "right", "e", "3")
+        await d.see("B · 2 of 18")
+        assert "Stated quantiles" in d.text
+
+        await d.press("escape", "4")
+        await d.see("reproduce the pooled quantiles of 3 outputs")
+        await d.press("o")
+        await name_file(d, tmp_path / "mine.csv")
+        await d.see("mine.csv")
+        await d.press("end", "d")
+        await d.see("Achieved")
+        await d.press("escape", "w")
+        await name_file(d, tmp_path / "weighted.csv")
+        await d.see("Effective sample size")
+    assert (tmp_path / "weighted.csv").read_bytes().splitlines()[0].endswith(b"duration,weight")
+    assert (example.get(Sampled).count, example.get(Inverted).file) == (50, "mine.csv")
+
+
+async def test_an_empty_study_says_what_is_missing(study):
+    async with drive(study, "modelling") as d:
+        for digit in "234":
+            await d.press(digit)
+            await d.see("There are no questions")
+            await d.press("w", "escape")
+        await d.press("1", "t")
+        await d.see("A pair needs two questions")
