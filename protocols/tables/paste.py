@@ -17,14 +17,17 @@ from protocols.tables.units import Unit, read_cell
 
 
 def split_cells(text: str) -> list[list[str]]:
-    """Spreadsheets put tabs between cells. Numbers typed elsewhere may have spaces or semicolons."""
+    """Spreadsheets put tabs between cells. Numbers from elsewhere may have spaces, semicolons or commas."""
     lines = [line for line in text.splitlines() if line.strip()]
     if "\t" in text:
         try:
-            return [[cell.strip() for cell in cells] for cells in csv.reader(lines, dialect="excel-tab")]
+            table = csv.reader((line.rstrip() for line in lines), dialect="excel-tab")
+            return [[cell.strip() for cell in cells] for cells in table]
         except csv.Error:
             raise FractileError("That is not a block of cells. Copy the numbers from the spreadsheet again.") from None
-    return [re.split(r"\s*;\s*|,?\s+", re.sub(r"\s+%", "%", line.strip())) for line in lines]
+    # A comma with no space after it is a decimal mark, unless the numbers have points for that.
+    between = r"\s*;\s*|,?\s+" + "|," * bool(re.search(r"\.\d+,\d*\.\d", text))
+    return [re.split(between, re.sub(r"\s+%", "%", line.strip())) for line in lines]
 
 
 def single_row(block: Sequence[Sequence[str]], outcomes: int) -> list[str] | None:

@@ -18,8 +18,12 @@ def is_closed(study: Study, expert: str, variable: str) -> bool:
     return study.get(ClosedTable, variable, expert=expert) is not None and coverage_of(study, expert, variable).complete
 
 
-def progress_by_expert(study: Study, variable: str) -> dict[str, str]:
-    return {expert.id: coverage_in_words(coverage_of(study, key, variable)) for key, expert in panel(study).items()}
+def progress_in_words(study: Study, variable: str) -> str:
+    """Such as "✓ complete: A, B · 3 of 9: C · not begun: D"."""
+    groups: dict[str, list[str]] = {}
+    for key, expert in panel(study).items():
+        groups.setdefault(coverage_in_words(coverage_of(study, key, variable)), []).append(expert.id)
+    return " · ".join(f"{words}: {', '.join(experts)}" for words, experts in groups.items())
 
 
 def progress_by_variable(study: Study, expert: str) -> dict[str, Coverage]:

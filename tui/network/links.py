@@ -30,8 +30,8 @@ class LinksScreen(Page):
     BINDINGS = [
         Binding("plus,equals_sign", "link(1)", "Raises"),
         Binding("minus", "link(-1)", "Lowers"),
-        Binding("0", "link(0)", "No direction"),
-        Binding("delete,backspace", "link(None)", "No link"),
+        Binding("0", "link(0)", "Either"),
+        Binding("delete,backspace", "link(None)", "Unlink"),
     ]
 
     def __init__(self, variable: str) -> None:

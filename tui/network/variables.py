@@ -10,7 +10,7 @@ from protocols.network.editing import remove_variable
 from protocols.network.graph import network_of
 from protocols.numbers import counted
 from protocols.tables.edits import consequences
-from protocols.tables.standing import progress_by_expert, size_advice
+from protocols.tables.standing import progress_in_words, size_advice
 from tui.kit.dialogs import confirm
 from tui.kit.flow import flow
 from tui.kit.listing import Column, Listing
@@ -29,11 +29,9 @@ class NetworkScreen(Page):
     TITLE = "Variables and links"
     HELP = "network#variables"
     DEFAULT_CSS = """
-    NetworkScreen #body { padding-top: 0; }
     NetworkScreen #views { height: 1fr; }
     NetworkScreen Listing { width: 1fr; }
     NetworkScreen GraphView { width: 2fr; }
-    NetworkScreen Pane { height: 25%; min-height: 6; }
     """
     BINDINGS = [
         Binding("a", "add", "Add"),
@@ -54,7 +52,9 @@ class NetworkScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Horizontal(self._graph, self._list, id="views")
-        yield Pane()
+        details = Pane()
+        details.styles.height = 7
+        yield details
 
     def refresh_page(self) -> None:
         network = network_of(self.study)
@@ -113,7 +113,7 @@ class NetworkScreen(Page):
             (variable.label, states),
             ("Numbers", " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items())),
             ("Size", size_advice(network, key)),
-            ("Experts", " · ".join(f"{name} {far}" for name, far in progress_by_expert(self.study, key).items())),
+            ("Experts", progress_in_words(self.study, key)),
             ("Causes", ", ".join(causes)),
             ("Meaning", variable.description),
             ("Picture", "Only this variable and its neighbours are drawn." * partial),

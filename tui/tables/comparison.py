@@ -30,7 +30,7 @@ class ComparisonScreen(ExpertPage):
 
     def refresh_page(self) -> None:
         self.query_one(Listing).show_virtual(len(self._order), self._line)
-        self.hint("You need not agree. A row that you change now is marked as revised after feedback.")
+        self.hint("You need not agree. A row changed from now on is marked as after feedback.")
 
     def _place(self, line: int) -> tuple[int, ...]:
         return tuple(self._comparison.places[self._order[line]].tolist())

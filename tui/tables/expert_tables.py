@@ -19,7 +19,6 @@ from tui.tables.ways import choose_way, way_in_use
 class ExpertTablesScreen(ExpertPage):
     TITLE = "Tables"
     HELP = "tables#an-experts-tables"
-    DEFAULT_CSS = "ExpertTablesScreen Listing { height: 2fr; }"
     BINDINGS = [Binding("m", "method", "Another method"), Binding("o", "what_if", "What if")]
 
     def __init__(self, expert: str) -> None:
@@ -29,7 +28,9 @@ class ExpertTablesScreen(ExpertPage):
     def body(self) -> ComposeResult:
         columns = Column("Variable", flex=True), Column("Rows", "right"), Column("Method", flex=True), "Answers"
         yield Listing(*columns, enter="Fill in", empty="The network has no variables yet.")
-        yield Pane()
+        details = Pane()
+        details.styles.height = 6
+        yield details
 
     def refresh_page(self) -> None:
         study, network, listing = self.study, network_of(self.study), self.query_one(Listing)

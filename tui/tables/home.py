@@ -37,7 +37,7 @@ class TablesScreen(Page):
     def body(self) -> ComposeResult:
         counts = (Column(title, "right") for title in ("Begun", "Complete", "Closed"))
         empty = "There are no experts yet. Add them under Experts, on the overview."
-        yield Listing("Expert", Column("Name", flex=True), *counts, enter="Sit with this expert", empty=empty)
+        yield Listing("Expert", Column("Name", flex=True), *counts, enter="Sit with expert", empty=empty)
         yield Prose(id="checks", classes="gap")
 
     def refresh_page(self) -> None:
@@ -48,12 +48,11 @@ class TablesScreen(Page):
             begun = sum(coverage.given > 0 for coverage in progress.values())
             complete = sum(coverage.complete for coverage in progress.values())
             closed = sum(is_closed(study, key, variable) for variable in network)
-            name = f"{expert.name} (dry run)".strip() if expert.dry_run else expert.name
-            rows[key] = (expert.id, name, str(begun), f"{complete} of {len(network)}", str(closed))
+            rows[key] = (expert.id, expert.name, str(begun), f"{complete} of {len(network)}", str(closed))
         self.query_one(Listing).show(rows)
         checks = checks_of(study)
         external = "on closing a table, without names" if checks.external else "off"
-        parts = [("Within an expert", _INTERNAL_ABOUT[checks.internal]), ("Against the panel", external)]
+        parts = [("Within one expert", _INTERNAL_ABOUT[checks.internal]), ("Against the panel", external)]
         self.query_one("#checks", Prose).update(labelled(parts))
         self.hint(
             "Choose an expert. From there on the screen shows nobody else."

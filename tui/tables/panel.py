@@ -33,7 +33,6 @@ def _figures(distance: float | None, experts: Collection[ExpertReview]) -> list[
 class PanelScreen(Page):
     TITLE = "Panel summary"
     HELP = "consistency#the-panel-summary"
-    DEFAULT_CSS = "PanelScreen Listing { height: 3fr; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,7 +40,9 @@ class PanelScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Listing(Column("Variable", flex=True), Column("Experts", "right"), *_FIGURES, "", enter="Each expert")
-        yield Pane()
+        details = Pane()
+        details.styles.height = 4
+        yield details
 
     def refresh_page(self) -> None:
         self.hint(_LEGEND)
