@@ -56,7 +56,9 @@ _SPELLINGS = {
     **{"expertid": "expert", "itemid": "item", "questionid": "item", "units": "unit", "emailaddress": "email"},
     **{"realization": "true value", "realisation": "true value", "lowerbound": "lower", "upperbound": "upper"},
 }
-_LEVEL = re.compile(r"([pq])?\s*([0-9]{0,3}[.,]?[0-9]{1,12})\s*(%(?:ile)?|(?:st|nd|rd|th)(?: percentile)?)?")
+_LEVEL = re.compile(
+    r"([pq])?[\s_]?([0-9]{0,3}[.,]?[0-9]{1,12})\s?(%(?:ile)?|st|nd|rd|th|pct|per ?cent)?(?: percentile| quantile)?"
+)
 _SHAPE = str.maketrans("23456789", "1" * 8)
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _MOST_TITLE_ROWS = 50
@@ -180,7 +182,7 @@ def recognise(place: str, grid: Grid, title: str = "") -> Sheet:
         levels = _levels(grid[at])
         for layout in _MOST_SPECIFIC_FIRST:
             lacking = [f"“{name}”" for name in layout.required if name not in names]
-            lacking += ["one for each quantile, such as “5%”"] if layout.quantiles and not levels else []
+            lacking += ["one for each quantile, such as “5%”"] if layout.quantiles and len(levels) < 2 else []
             if not lacking:
                 found: list[tuple[int, Column]] = [(n, name) for n, name in enumerate(names) if name in layout.headings]
                 return Sheet(place, layout, _columns(place, at, [*found, *levels * layout.quantiles]), grid, at)

@@ -1,8 +1,13 @@
-"""Importing and exporting: how the cost grows with the study, and what a person waits for."""
+"""Importing and exporting: how the cost grows with the study, and what a person waits for.
+
+With ANDURYL_PYTHON set, as for bench_classical, reading and converting a study is also timed beside ANDURYL.
+"""
 
 import gc
+import os
 import random
 import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -12,10 +17,18 @@ from protocols.exchange.exporting import export
 from protocols.exchange.importing import import_files
 from protocols.exchange.options import ExportOptions
 from protocols.exchange.source import open_source
+from tests.benchmarks.bench_classical import run, whole_process
 
 FORMATS = (".xlsx", ".csv", ".dtt", ".json")
 REVIEWER = ExportOptions(Audience.REVIEWER, force=True)
 GROWTH_GOAL = 12
+ANDURYL_CONVERTS = """
+import sys, time, anduryl
+project, start = anduryl.Project(), time.process_time()
+project.io.load_excalibur(*sys.argv[1:3])
+print(time.process_time() - start)
+project.io.to_json(sys.argv[3])
+"""
 
 
 def invented_study(folder, experts, questions):
@@ -63,6 +76,19 @@ def measure(folder, experts, questions, repeats):
     }
 
 
+def beside_anduryl(folder):
+    dtt, out = folder / "out.dtt", folder / "converted.json"
+    theirs = [os.environ["ANDURYL_PYTHON"], "-c", ANDURYL_CONVERTS, dtt, dtt.with_suffix(".rls"), out]
+    ours = [sys.executable, "-c", "from tui.cli.main import main; main()", "export", dtt, out, "--force"]
+    for what, fractile, anduryl in (
+        ("Converting .dtt to .json, whole process", whole_process(ours), whole_process(theirs)),
+        ("Reading the .dtt in process", cpu_seconds(lambda: open_source(dtt), 5), float(run(theirs))),
+    ):
+        print(
+            f"{what}: {fractile * 1000:.1f} ms, ANDURYL {anduryl * 1000:.1f} ms: {anduryl / fractile:.1f} times (goal 2)"
+        )
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
@@ -78,6 +104,8 @@ def main():
         print(f"Importing 100 x 400 against 10 x 400 and 100 x 40 (goal: at most {GROWTH_GOAL} times)")
         for suffix in FORMATS:
             print(f"  {suffix:6}", " and ".join(f"{large[suffix][1] / tenth[suffix][1]:.1f}" for tenth in tenths))
+        if "ANDURYL_PYTHON" in os.environ:
+            beside_anduryl(root / "usual")
 
 
 if __name__ == "__main__":

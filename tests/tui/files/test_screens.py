@@ -1,4 +1,5 @@
 from textual import events
+from textual.widgets import Input
 
 from protocols.exchange.source import open_source
 from protocols.study.study import Study
@@ -41,16 +42,21 @@ async def test_problems_the_decimal_mark_and_a_revision(tmp_path, study):
     assert numbers(Study.read(study.folder))[0]["B", "flow"] == (900, 1600, 3000)
 
 
+async def save_as_suggested(driver, name):
+    await driver.see(name)
+    driver.screen.query_one(Input).focus()
+    await driver.settle()
+    await driver.press("enter")
+
+
 async def test_export_is_public_until_a_reviewer_is_chosen(tmp_path, study):
     bring_in(study, *sample_files(tmp_path))
     async with drive(study, "export") as driver:
         await driver.press("enter")
-        await driver.see("study-public.xlsx")
-        await driver.press("enter")
+        await save_as_suggested(driver, "study-public.xlsx")
         await driver.see("names were withheld from 1 text")
         await driver.press("escape", "a", "enter")
-        await driver.see("study-reviewer.xlsx")
-        await driver.press("enter")
+        await save_as_suggested(driver, "study-reviewer.xlsx")
         await driver.see("Wrote")
     assert {expert for expert, _ in numbers(open_source(tmp_path / "study-public.xlsx"))[0]} == {
         f"Expert {number}" for number in (1, 2, 3)
