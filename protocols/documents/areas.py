@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from pathlib import Path
 from typing import Literal
 
 from protocols.documents.content import Block
@@ -12,7 +11,5 @@ _AREAS = ("modelling", "delphi", "network")
 
 def offered(name: Literal["section", "own_record"]) -> Iterator[Callable[..., list[Block]]]:
     for area in _AREAS:
-        if not (Path(__file__).parents[1] / area / "report.py").exists():
-            continue
         if function := getattr(import_module(f"protocols.{area}.report"), name, None):
             yield function

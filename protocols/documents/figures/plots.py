@@ -42,7 +42,7 @@ _LOOKS: dict[Role, _Look] = {
     "pool": _Look(BLUE, 1.6, 4),
     "alternative": _Look("#1b8a7a", 1.2, 4, (4, 2), hollow=True),
 }
-_FAINT = _Look("#b8c0ca", 0.5, 12)
+_FAINT = _Look("#aab3bf", 0.5, 12)
 _FURTHER_LOOKS = (
     _LOOKS["alternative"],
     _Look("#c2620a", 1.2, 3, (1.2, 1.6)),
@@ -59,7 +59,7 @@ def draw(chart: Chart) -> Drawing:
         case Intervals():
             drawing.height = _intervals(drawing, chart, 0, PAGE_WIDTH)
         case Curves():
-            drawing.height = _curves(drawing, chart, 40, PAGE_WIDTH - 40, 150)
+            drawing.height = _curves(drawing, chart, 40, PAGE_WIDTH - 40, 135)
         case Bars():
             drawing.height = _bars(drawing, chart)
         case SideBySide():
@@ -149,9 +149,10 @@ def _curve_looks(curves: Sequence[Curve]) -> list[_Look]:
     """The first curve of a role has that role's look; those with other labels get looks of their own."""
     further = cycle(_FURTHER_LOOKS)
     looks: dict[tuple[Role, str], _Look] = {}
+    crowd = sum(curve.role == "expert" for curve in curves) > 1
     for curve in curves:
         if curve.role == "expert":
-            looks[curve.role, curve.label] = _FAINT if curve.marks == "line" else _LOOKS["expert"]
+            looks[curve.role, curve.label] = _FAINT if crowd and curve.marks == "line" else _LOOKS["expert"]
         elif (curve.role, curve.label) not in looks:
             taken = curve.role == "alternative" or _LOOKS[curve.role] in looks.values()
             looks[curve.role, curve.label] = next(further) if taken else _LOOKS[curve.role]
@@ -161,7 +162,8 @@ def _curve_looks(curves: Sequence[Curve]) -> list[_Look]:
 def _curves(drawing: Drawing, chart: Curves, left: float, right: float, bottom: float) -> float:
     top = 17.0
     heights = [y for curve in chart.curves for y in curve.y] or [1.0]
-    ticks = round_values(min(0, *heights), round(max(heights), 9) or 1, 4)
+    scattered = all(curve.marks == "dots" for curve in chart.curves)
+    ticks = round_values(min(heights) if scattered else min(0, *heights), round(max(heights), 9) or 1, 4)
     start = left + max(text_width(tick_label(tick), TICK_SIZE) for tick in ticks) + 5
     values = [x for curve in chart.curves for x in curve.x] + ([] if chart.true_value is None else [chart.true_value])
     axis = Axis.covering(values, chart.log, start, right - 3, margin=0.02)

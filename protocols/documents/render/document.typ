@@ -58,8 +58,9 @@
   show table: set text(size: 9.5pt, number-width: "tabular")
   show table: set par(leading: 0.45em)
   figure(kind: table, caption: plain(it.caption), {
-    table(
-      columns: it.layout.map(column => column.at(0) * 1fr),
+    set align(left)
+    block(width: 100%, table(
+      columns: it.layout.map(column => column.at(0) * 100%),
       align: (x, y) => (if it.layout.at(x).at(1) { right } else { left }) + (if y == 0 { bottom } else { top }),
       inset: (x, _) => (left: if x > 0 and it.layout.at(x - 1).at(1) and not it.layout.at(x).at(1) { 9pt } else { 4pt }, rest: 4pt),
       stroke: (_, y) => (bottom: if y == 0 { 0.6pt + blue } else { 0.3pt + rgb("#d9dee4") }),
@@ -68,7 +69,7 @@
       ..for (at, row) in it.rows.enumerate() {
         if at in it.bold_rows { row.map(words => text(weight: "semibold", in-cell(words))) } else { row.map(in-cell) }
       },
-    )
+    ))
     if it.note != "" { block(above: 0.7em, width: 100%, align(left, note(it.note))) }
   })
 }
@@ -79,8 +80,10 @@
     heading(level: it.level, numbering: if it.number != "" { "1.1" }, plain(it.text))
   },
   Paragraph: it => if it.style == "key" {
-    block(width: 100%, fill: tint, stroke: (left: 2pt + blue), inset: (x: 11pt, y: 10pt), plain(it.text))
-  } else if it.style == "note" { par(note(it.text)) } else { par(plain(it.text)) },
+    block(sticky: it.sticky, width: 100%, fill: tint, stroke: (left: 2pt + blue), inset: (x: 11pt, y: 10pt), plain(it.text))
+  } else {
+    block(sticky: it.sticky, par(if it.style == "note" { note(it.text) } else { plain(it.text) }))
+  },
   Quote: it => pad(left: 1pt, block(stroke: (left: 1.2pt + rule), inset: (left: 9pt, y: 2pt), text(size: 10pt)[
     #text(weight: "semibold", fill: muted, it.source + ":") #plain(it.text)
   ])),

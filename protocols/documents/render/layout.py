@@ -9,17 +9,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from protocols.documents.charts import Bars, Chart, Intervals, SideBySide
-from protocols.documents.content import Block, Document, Facts, Figure, Heading, Table
+from protocols.documents.content import Block, Document, Facts, Figure, Heading, Paragraph, Table
 from protocols.documents.figures.drawing import PAGE_WIDTH
 from protocols.documents.fonts import text_width
+from protocols.documents.plain import as_text
 
 UNBROKEN_LETTERS = 20
 """A longer word in a table may be broken anywhere."""
 _MOST_CHART_ROWS = 60
-_SHORT_TEXT = 500
+_SHORT_TEXT = 350
 _MEASURED_SIZE = 7.8
 """The font of the figures at this size is no narrower than any format's table text."""
 _CELL_PADDING = 10.0
+_MOST_SLACK = 50.0
+"""A small table is not stretched across the page, where the eye would lose its rows."""
 _NUMBER = re.compile(r"[<>≤≥]? ?[-+−]?\d[\d.,\s]*(e[-+−]?\d+|× ?10\S+)? ?%?( ?\*)?")
 _LETTERS = re.compile(r"[^\W\de]")
 _DASHES = {"", "–", "—", "-"}
@@ -57,13 +60,15 @@ def placed(document: Document) -> list[Placed]:
             counts[block.level + 1] = 0
             result.append(Placed(block, ".".join(str(counts[level + 1]) for level in range(block.level))))
         else:
-            short_facts = isinstance(block, Facts) and sum(len(text) for _, text in block.rows) < _SHORT_TEXT
-            result.append(Placed(block, with_next=short_facts and isinstance(following, Figure)))
+            introduces = isinstance(block, Facts | Paragraph) and isinstance(following, Figure | Table)
+            result.append(Placed(block, with_next=introduces and len(as_text([block])) < _SHORT_TEXT))
     return result
 
 
 def _continued(caption: str, part: int) -> str:
-    return f"{caption.rstrip('.')} (continued)" if part else caption
+    if part:
+        return f"{caption.removesuffix('.')} (continued)."
+    return caption if caption.endswith((".", "?", "!")) else f"{caption}."
 
 
 def _fitting_charts(chart: Chart) -> list[Chart]:
@@ -105,7 +110,8 @@ def _need(heading: str, cells: set[str]) -> _Need:
 def _fitting_tables(table: Table) -> Iterator[tuple[Table, list[Column]]]:
     """A table that is too wide continues in another, which repeats its first column."""
     needs = [_need(heading, {row[at] for row in table.rows}) for at, heading in enumerate(table.columns)]
-    needs[0] = needs[0]._replace(numeric=False)
+    # A first column of numbers among text is more likely to hold ids.
+    needs[0] = needs[0]._replace(numeric=all(need.numeric for need in needs))
     groups = _column_groups(needs, len(needs))
     if len(even := _column_groups(needs, -(-(len(needs) - 1) // len(groups)))) == len(groups):
         groups = even
@@ -135,5 +141,9 @@ def _shared_out(needs: list[_Need]) -> list[Column]:
     wishes = [min(need.ideal - need.least, PAGE_WIDTH) for need in needs]
     granted = min(1, spare / sum(wishes)) if any(wishes) else 0
     extra = (spare - granted * sum(wishes)) / len(needs)
+    if extra > _MOST_SLACK * 1.5:
+        extra = _MOST_SLACK
     widths = [need.least + granted * wish + extra for need, wish in zip(needs, wishes, strict=True)]
-    return [Column(width / sum(widths), need.numeric) for width, need in zip(widths, needs, strict=True)]
+    return [
+        Column(width / max(sum(widths), PAGE_WIDTH), need.numeric) for width, need in zip(widths, needs, strict=True)
+    ]

@@ -61,6 +61,7 @@ def render(document: Document, progress: Progress) -> bytes:
 
 
 def _block(word: WordDocument, part: Placed, at: int, first_page: bool) -> str:
+    keep = _KEEP_NEXT if part.with_next else ""
     match block := part.block:
         case Heading():
             text = _run(block.text)
@@ -69,13 +70,12 @@ def _block(word: WordDocument, part: Placed, at: int, first_page: bool) -> str:
             page = "<w:pageBreakBefore/>" if block.new_page or first_page else ""
             return _paragraph(text, f"Heading{block.level}", page)
         case Paragraph():
-            return _paragraph(_run(block.text), _PARAGRAPH_STYLE[block.style])
+            return _paragraph(_run(block.text), _PARAGRAPH_STYLE[block.style], keep)
         case Quote():
             return _paragraph(_run(f"{block.source}: ", bold=True, colour=MUTED) + _run(block.text), "Quote")
         case Bullets():
             return "".join(_paragraph(_run(item), "ListBullet") for item in block.items)
         case Facts():
-            keep = _KEEP_NEXT if part.with_next else ""
             rows = [
                 _row([_paragraph(_run(label), "Label", keep), _paragraph(_run(text), "Fact", keep)])
                 for label, text in block.rows
@@ -149,7 +149,7 @@ def _row(cells: Sequence[str], properties: str = "") -> str:
 def _grid(style: str, shares: Sequence[float], rows: Sequence[str]) -> str:
     columns = "".join(f'<w:gridCol w:w="{share * TWIPS_ACROSS:.0f}"/>' for share in shares)
     return (
-        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{TWIPS_ACROSS}" w:type="dxa"/>'
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{sum(shares) * TWIPS_ACROSS:.0f}" w:type="dxa"/>'
         '<w:tblLayout w:type="fixed"/><w:tblLook w:val="0420" w:firstRow="1"/></w:tblPr>'
         f"<w:tblGrid>{columns}</w:tblGrid>{''.join(rows)}</w:tbl>"
     )

@@ -91,7 +91,7 @@ def test_what_is_too_large_for_a_page_continues():
     assert len(tables) > 1
     assert {table.rows[0][0] for table in tables} == {"Q1"}
     assert [cell for table in tables for cell in table.rows[0][1:]] == wide.rows[0][1:]
-    assert [figure.caption for figure in figures] == ["Tall.", "Tall (continued)", "Tall (continued)"]
+    assert [figure.caption for figure in figures] == ["Tall.", "Tall (continued).", "Tall (continued)."]
     assert [row for figure in figures for row in figure.chart.rows] == tall.chart.rows
 
 

@@ -11,7 +11,7 @@ from protocols.audience import Audience
 from protocols.cooke.answers import record_answer
 from protocols.cooke.experts import update_expert
 from protocols.cooke.records import Answer, PromptUse, Session, Terms
-from protocols.documents.charts import SideBySide
+from protocols.documents.charts import Bar, Bars, SideBySide
 from protocols.documents.content import Figure, Heading, Table
 from protocols.documents.plain import as_text
 from protocols.documents.report.assembly import build_report
@@ -168,6 +168,23 @@ def test_before_any_session_the_report_describes_the_design_and_names_no_id(tmp_
     assert chapters(study) == ["Purpose", "Methods", "Record of the procedure"]
     assert "ida7" not in words(study)
     assert any("no results" in warning for warning in build_report(study).warnings)
+
+
+def test_a_study_with_only_a_network_has_a_report(tmp_path):
+    network = tmp_path / "rain.toml"
+    network.write_text('[nodes.rain]\nstates = ["no", "yes"]\ntable = [[0.625, 0.375]]\n', encoding="utf-8")
+    save(build_report(open_source(network)), tmp_path / "report.pdf")
+    assert "37.5" in text_of(tmp_path / "report.pdf")
+
+
+def test_names_are_withheld_in_the_chapters_of_other_parts(tmp_path, monkeypatch):
+    def section(study, labels):
+        return [Heading("Links"), Figure("Votes", Bars([Bar(f"{labels['a']} after Marrowbone", 1, "1")]))]
+
+    monkeypatch.setattr("protocols.delphi.report.section", section)
+    draft = build_report(small_study(tmp_path))
+    assert "Expert 2 after [name withheld]" in as_text(draft.document.blocks)
+    assert any("in the section “Links”" in warning for warning in draft.warnings)
 
 
 def test_an_empty_study_has_nothing_to_report():
