@@ -3,11 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from protocols.network.entries import entered_rows, put_row
 from protocols.network.graph import network_of
 from protocols.network.methods import choose_method
 from protocols.ranked.records import Reply
+from protocols.ranked.wording import listed
 from protocols.study.study import Study
+
+if TYPE_CHECKING:
+    from protocols.tables.row_entry import GivenRow
 
 SUMMARY = "summary"
 
@@ -39,6 +45,14 @@ class Typed:
     take: Callable[[str], None]
     text: str = ""
 
+    def or_empty(self, meaning: str, take_nothing: Callable[[], None]) -> "Typed":
+        return Typed(
+            self.label,
+            lambda text: self.echo(text) if text.strip() else meaning,
+            lambda text: self.take(text) if text.strip() else take_nothing(),
+            self.text,
+        )
+
 
 @dataclass(frozen=True)
 class Step:
@@ -67,6 +81,7 @@ class Dialogue(ABC):
         self.family = network_of(study).family(variable)
         *self.parents, self.child = self.family
         self._kept: tuple[int, list[Step]] = (-1, [])
+        self._rows: tuple[int, dict[tuple[int, ...], tuple[float, ...]]] = (-1, {})
 
     @abstractmethod
     def _steps(self) -> Iterator[Step]:
@@ -107,8 +122,39 @@ class Dialogue(ABC):
                 choose_method(self.study, self.expert, self.variable, self.METHOD)
                 self._conclude()
         except BaseException:
-            self._kept = (-1, [])  # it may hold steps that follow from what was not saved
+            self._kept, self._rows = (-1, []), (-1, {})  # they may follow from what was not saved
             raise
+
+    def take_up(self) -> None:
+        """Make what the answers amount to the expert's table, as when they come back from another method."""
+        if self.study.writable:
+            self.record({})
+
+    def give_row(self, place: tuple[int, ...], row: "GivenRow") -> None:
+        from protocols.tables.expert_table import ExpertTable
+
+        where = self.study, self.expert, self.variable
+        seen = ExpertTable(*where).has_seen_panel
+        with self.study.change():
+            put_row(*where, place, row.probabilities, typed=row.typed, unit=row.unit.value, after_feedback=seen)
+            self.record({})
+
+    def row_step(self, place: tuple[int, ...], stage: str, note: str = "") -> Step:
+        """A step that asks for one row of the table, which is stored like any row entered directly."""
+        from protocols.tables.units import row_in_words
+
+        states = [parent.states[state].label for parent, state in zip(self.parents, place, strict=True)]
+        given = listed([f"{parent.label} is {state}" for parent, state in zip(self.parents, states, strict=True)])
+        prompt = f"Suppose that {given}. How likely is each state of {self.child.label}?"
+        row = self.rows.get(place)
+        answer = row_in_words(row) if row else None
+        return Step(f"row | {place}", stage, ", ".join(states), prompt, answer, note, asks_row=place)
+
+    @property
+    def rows(self) -> dict[tuple[int, ...], tuple[float, ...]]:
+        if self._rows[0] != self.study.revision:
+            self._rows = self.study.revision, entered_rows(self.study, self.expert, self.variable)
+        return self._rows[1]
 
     def stored_key(self, key: str) -> str:
         return f"{self.variable} | {self.METHOD} | {key}"

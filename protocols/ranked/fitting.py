@@ -1,6 +1,6 @@
 """Fit to rows: parameters proposed from the rows that an expert has entered directly."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,8 @@ from engine.tables.noisy_max import NoisyMax
 from engine.tables.table import Table
 from protocols.network.entries import LEAK, entered_rows, put_noisy_row
 from protocols.network.graph import network_of
-from protocols.network.methods import NOISY_MAX, choose_method
+from protocols.network.methods import DIRECT, NOISY_MAX, choose_method
+from protocols.ranked.dialogue import SUMMARY, Dialogue, Step
 from protocols.ranked.methods import why_not_ranked
 from protocols.ranked.parameters import set_parameters
 from protocols.ranked.records import Axis, Ranked
@@ -39,11 +40,27 @@ class Proposal:
         return len(self.rows) * (self.fit.table.shape[-1] - 1) > self.fit.unknowns
 
 
+class TellingRows(Dialogue):
+    """Asks for the rows that say most about the parameters: each cause against the rest, and all at either end."""
+
+    METHOD = DIRECT.name
+
+    def _steps(self) -> Iterator[Step]:
+        links = zip(self.parents, self.child.links, strict=True)
+        ends = [(0, len(parent.states) - 1)[:: -1 if link.direction < 0 else 1] for parent, link in links]
+        alone = np.eye(len(ends), dtype=int).tolist()
+        patterns = [[0] * len(ends), [1] * len(ends), *alone, *([1 - high for high in one] for one in alone)]
+        places = list(dict.fromkeys(tuple(end[high] for end, high in zip(ends, one, strict=True)) for one in patterns))
+        for number, place in enumerate(places, 1):
+            yield self.row_step(place, f"{number} of {len(places)}")
+        yield Step(SUMMARY, "finished", "The result", "These rows are all given.", None)
+
+
 def why_no_fit(study: Study, expert: str, variable: str) -> str:
     if reason := why_not_ranked(network_of(study), variable):
         return reason
     if len(entered_rows(study, expert, variable)) < FEWEST_ROWS:
-        return "Enter a few rows directly first. Rows in which the causes pull against each other tell most."
+        return "A fit needs a few rows of the table to go on."
     return ""
 
 

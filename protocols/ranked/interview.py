@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,7 +34,8 @@ class RankedInterview(Dialogue):
         result = _parameters(questions, fit, variance)
         scenarios = check_scenarios(questions)
         for number, scenario in enumerate(scenarios, 1):
-            yield self._check(questions, result, scenario, f"Scenario {number} of {len(scenarios)} to confirm.")
+            if not corrected(questions, scenario):
+                yield self._check(questions, result, scenario, f"Scenario {number} of {len(scenarios)} to confirm.")
         self._result = result
         yield self._summary(questions, result)
 
@@ -112,7 +114,7 @@ class RankedInterview(Dialogue):
 
     def _check(self, questions: Questions, result: InterviewResult, scenario: Scenario, note: str) -> Step:
         """Agreement holds while the rule still gives what was agreed to. A correction is fitted with the rest."""
-        child, key, agreed_key = questions.child, questions.key(scenario), f"agreed | {scenario.subject}"
+        child, agreed_key = questions.child, f"agreed | {scenario.subject}"
         mode = _mode(result, scenario)
         shown = float(child.number(child.value(mode)))
         prompt = f"Suppose that {scenario.words}. By your answers, {self.child.label} is most likely {child.say(shown)}"
@@ -120,27 +122,18 @@ class RankedInterview(Dialogue):
             "." if questions.in_states else f", and 9 times in 10 between {_interval(questions, result, scenario)}."
         )
 
-        def take(text: str) -> None:
-            if text.strip():
-                correction = questions.reply(questions.prompt(scenario), text, questions.read_on_scale(text))
-                self.record({key: correction, agreed_key: None})
-            else:
-                self.record({agreed_key: questions.reply(prompt, "Agreed", shown), key: None})
-
-        own, agreed = questions.answer(scenario), questions.number(agreed_key)
-        answer: str | None
-        if own is not None and corrected(questions, scenario):
-            answer, text = child.say(own), typable(own)
-        else:
-            stands = agreed is not None and abs(child.height(agreed) - mode) <= child.tolerance
-            answer, text = "agreed" if stands else None, ""
-        typed = Typed(child.unit, lambda text: child.echo(text) if text.strip() else "Enter agrees.", take, text)
+        correction = questions.most_likely(scenario, CONFIRM).typed
+        assert correction is not None
+        agreement = questions.reply(prompt, "Agreed", shown)
+        typed = replace(correction, text="").or_empty("Enter agrees.", lambda: self.record({agreed_key: agreement}))
+        agreed = questions.number(agreed_key)
+        answer = "agreed" if agreed is not None and abs(child.height(agreed) - mode) <= child.tolerance else None
         note += " Press Enter if you agree, or type what you think is most likely."
         names = (
             [f"{n} {name}" for n, name in enumerate(child.state_names, 1)] if questions.in_states else child.state_names
         )
         bars = names, self._row(questions, result, scenario)
-        return Step(key, CONFIRM, scenario.brief, prompt, answer, note, typed=typed, bars=bars)
+        return Step(agreed_key, CONFIRM, scenario.brief, prompt, answer, note, typed=typed, bars=bars)
 
     def _summary(self, questions: Questions, result: InterviewResult) -> Step:
         names = ("lowest", "highest") if result.function == "mixminmax" else [parent.label for parent in self.parents]

@@ -76,11 +76,15 @@ class Questions:
         key, prompt, value = self.key(scenario), self.prompt(scenario), self.answer(scenario)
         read = self.read_on_scale if on_scale else self.child.read
 
+        def echo(text: str) -> str:
+            read(text)
+            return self.child.echo(text)
+
         def take(text: str) -> None:
             self.dialogue.record({key: self.reply(prompt, text, read(text))})
 
         answer = None if value is None or (on_scale and not self.child.holds(value)) else self.child.say(value)
-        typed = Typed(self.child.unit, self.child.echo, take, "" if value is None else typable(value))
+        typed = Typed(self.child.unit, echo, take, "" if value is None else typable(value))
         return Step(
             key, stage, scenario.brief, prompt, answer, "\n".join(filter(None, (note, self.legend))), typed=typed
         )

@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,10 @@ def chosen_function(questions: Questions) -> Generator[Step, None, Fit]:
     if deciding := _deciding_scenario(questions, [fit for fit in fits if fit.fits]):
         yield questions.most_likely(deciding, EXTREMES, "More than one rule fits so far. This tells them apart.")
     extra = [deciding] if deciding else []
-    extra += [scenario for scenario in check_scenarios(questions) if corrected(questions, scenario)]
+    for scenario in check_scenarios(questions):
+        if corrected(questions, scenario):
+            yield _correction(questions, scenario)
+            extra.append(scenario)
     answers = _answers(questions, scenarios + extra)
     fits = answers.fits() if extra else fits
     yield (step := _choice(questions, scenarios + extra, answers, fits))
@@ -58,6 +62,14 @@ def chosen_function(questions: Questions) -> Generator[Step, None, Fit]:
 def corrected(questions: Questions, scenario: Scenario) -> bool:
     answer = questions.answer(scenario)
     return answer is not None and questions.child.holds(answer)
+
+
+def _correction(questions: Questions, scenario: Scenario) -> Step:
+    """It comes before the choice of a rule, so that it can be changed when it is the reason that none fits."""
+    step = questions.most_likely(scenario, EXTREMES, "You corrected this one. Empty it to withdraw the correction.")
+    assert step.typed is not None
+    withdrawn = step.typed.or_empty("Enter withdraws it.", lambda: questions.dialogue.record({step.key: None}))
+    return replace(step, typed=withdrawn)
 
 
 def _asked_anyway(questions: Questions) -> list[Scenario]:

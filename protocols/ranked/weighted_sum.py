@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from engine.errors import FractileError
-from protocols.network.entries import entered_rows
 from protocols.network.methods import Coverage
 from protocols.network.records import State, Variable
 from protocols.numbers import exact
 from protocols.ranked.dialogue import SUMMARY, Dialogue, Step, Typed
 from protocols.ranked.records import Reply
 from protocols.ranked.scales import read_number
-from protocols.ranked.wording import in_shares, listed
+from protocols.ranked.wording import in_shares
 
 if TYPE_CHECKING:
     from engine.ranked.weighted_sum import PairedWeights, WeightedSumTable
@@ -29,20 +28,14 @@ class WeightedSumInterview(Dialogue):
     METHOD = "weighted-sum"
 
     def _steps(self) -> Iterator[Step]:
-        from protocols.tables.units import row_in_words
-
-        rows, asked = entered_rows(self.study, self.expert, self.variable), set()
+        asked = set()
         for parent in self.parents:
             for state in parent.states:
                 yield from (self._companion(parent, state, other) for other in self.parents if other is not parent)
                 case = self._case(parent, state)
                 if case is not None and case not in asked:
                     asked.add(case)
-                    answer = row_in_words(rows[case]) if case in rows else None
-                    given = [f"{p.label} is {p.states[s].label}" for p, s in zip(self.parents, case, strict=True)]
-                    prompt = f"Suppose that {listed(given)}. How likely is each state of {self.child.label}?"
-                    name = ", ".join(p.states[s].label for p, s in zip(self.parents, case, strict=True))
-                    yield Step(f"row | {case}", _CASES, name, prompt, answer, asks_row=case)
+                    yield self.row_step(case, _CASES)
         for first, second in itertools.combinations(self.parents, 2):
             yield (step := self._stronger(first, second))
             if step.chosen < 2:
@@ -51,8 +44,7 @@ class WeightedSumInterview(Dialogue):
 
     def coverage(self) -> Coverage:
         """Each state of each parent counts as one answer, and so does each pair."""
-        rows = entered_rows(self.study, self.expert, self.variable)
-        done = [self._case(parent, state) in rows for parent in self.parents for state in parent.states]
+        done = [self._case(parent, state) in self.rows for parent in self.parents for state in parent.states]
         done += [self._ratio(*pair) is not None for pair in itertools.combinations(self.parents, 2)]
         return Coverage(sum(done), max(len(done), 1))
 
@@ -67,8 +59,7 @@ class WeightedSumInterview(Dialogue):
 
         if not self.coverage().complete:
             return None
-        rows = entered_rows(self.study, self.expert, self.variable)
-        anchors = [[rows[self._case(parent, state) or ()] for state in parent.states] for parent in self.parents]
+        anchors = [[self.rows[self._case(parent, state) or ()] for state in parent.states] for parent in self.parents]
         return WeightedSumTable(anchors, self.weights().weights)
 
     def _companion(self, parent: Variable, state: State, other: Variable) -> Step:

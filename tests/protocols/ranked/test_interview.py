@@ -116,8 +116,7 @@ def test_a_correction_while_confirming_joins_the_fit_and_can_be_withdrawn():
     answer(check, "2400")
     assert len(interview.step("function").options[0].detail().rows) == 7
     assert interview.step().key == "function"
-    assert check.key in interview.step().options[-1].goes_to
-    answer(interview.step(check.key), "")
+    interview.step(interview.step().options[-1].goes_to[-1]).typed.take("")
     assert interview.finished
 
 

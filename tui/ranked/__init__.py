@@ -1,0 +1,1 @@
+"""Screens for ranked nodes, fits to rows and weighted sums."""
