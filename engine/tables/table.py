@@ -91,7 +91,8 @@ class FullTable(Table):
     def rows(self, states: States) -> Floats:
         if len(self.shape) == 1:
             return np.tile(self.values, (len(states), 1))
-        return self.values[tuple(states.T)]
+        rows: Floats = self.values[tuple(states.T)]
+        return rows
 
     def _expanded(self) -> Floats:
         return self.values

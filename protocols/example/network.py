@@ -24,7 +24,7 @@ _VARIABLES: dict[str, tuple[str, tuple[str, ...], dict[str, Direction], str]] = 
     "breach": ("Breach", ("no", "yes"), {"erosion": 1, "load": 1}, "Water flows freely through the section."),
 }
 # Each row, in per cent, as the first three experts gave it.
-_DIRECT = {
+_DIRECT: dict[str, list[list[tuple[int, ...]]]] = {
     "load": [[(80, 17, 3), (75, 20, 5), (85, 13, 2)]],
     "inspection": [[(30, 70), (40, 60), (25, 75)]],
     "cover": [[(30, 45, 25), (40, 40, 20), (25, 40, 35)], [(5, 30, 65), (10, 35, 55), (5, 20, 75)]],

@@ -17,12 +17,12 @@ from protocols.network.graph import Network, network_of
 from protocols.network.imported import imported_table
 from protocols.network.methods import methods, table_of
 from protocols.network.model import Model, named
-from protocols.network.records import ImportedTable, MethodChoice, TableWeights, Variable
+from protocols.network.records import ImportedTable, MethodChoice, TableWeights, Variable, Weighting
 from protocols.numbers import counted
 from protocols.study.conflicts import require_settled
 from protocols.study.study import Study
 
-WEIGHTS_IN_WORDS = {
+WEIGHTS_IN_WORDS: dict[Weighting, str] = {
     "equal": "equal weights",
     "global": "the weights earned on the seed questions",
     "user": "the analyst's own weights",
@@ -39,7 +39,7 @@ class Pooled(Model):
     """The variables whose table is, in whole or part, an imported one."""
 
 
-def chosen_weights(study: Study) -> str:
+def chosen_weights(study: Study) -> Weighting:
     return (study.get(TableWeights) or TableWeights()).weights
 
 
@@ -113,7 +113,7 @@ def _weights(study: Study, name: str, settings: Settings | None) -> dict[str, fl
         raise FractileError("Item weights belong to single questions. For a network, choose equal, global or user.")
     total = sum(given.get(key, 0.0) for key in experts)
     if not total and name != "equal":
-        raise FractileError(f"No expert has any weight under {WEIGHTS_IN_WORDS[name]}. Choose equal weights.")
+        raise FractileError(f"No expert has a {name} weight above 0. Choose equal weights.")
     return {key: given.get(key, 0.0) / total for key in experts}
 
 

@@ -10,6 +10,7 @@ from protocols.study.facts import Fact, Home, Note
 Direction = Literal[-1, 0, 1]
 """A higher parent makes the child lower (-1) or higher (1); 0 if that is not declared."""
 
+Weighting = Literal["equal", "global", "user"]
 Unit = Literal["probability", "percent", "counts"]
 Probabilities = tuple[Annotated[float, Meta(ge=0)], ...]
 
@@ -153,4 +154,4 @@ class TableWeights(Fact, frozen=True, kw_only=True):
     TABLE = "table_weights"
     HOME = Home.ANALYSIS
 
-    weights: Literal["equal", "global", "user"] = "equal"
+    weights: Weighting = "equal"

@@ -18,9 +18,8 @@ from protocols.network.query import Query
 from protocols.network.records import Entry
 from protocols.numbers import counted, exact
 from protocols.study.study import Study
-from protocols.tables.consistency import checks_of
 from protocols.tables.panel import disputed_links, summarise
-from protocols.tables.records import KeptRow
+from protocols.tables.records import KeptRow, checks_of
 from protocols.tables.units import show_row
 
 _MOST_DRAWN = 40

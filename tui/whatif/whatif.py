@@ -1,6 +1,5 @@
 """The analyst's what-if: the pool or any one expert's tables, and scenarios drawn from them."""
 
-from typing import Any
 
 from textual.binding import Binding
 
@@ -10,7 +9,7 @@ from protocols.cooke.experts import panel
 from protocols.network.model import Model
 from protocols.network.pooling import WEIGHTS_IN_WORDS, chosen_weights, model_for
 from protocols.network.query import Query
-from protocols.network.records import TableWeights
+from protocols.network.records import TableWeights, Weighting
 from protocols.numbers import counted
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
@@ -29,7 +28,7 @@ class WhatIfScreen(FindingsPage):
         Binding("e", "show_expert", "Show an expert their own", show=False),
     ]
 
-    _weights: str | None = None
+    _weights: Weighting | None = None
     _expert_id: str | None = None
 
     def model(self, progress: Progress) -> Model:
@@ -48,7 +47,7 @@ class WhatIfScreen(FindingsPage):
 
     @flow
     async def action_whose(self) -> None:
-        options: dict[tuple[Any, str | None], str] = {
+        options: dict[tuple[Weighting | None, str | None], str] = {
             (weights, None): f"The pool, with {words}" for weights, words in WEIGHTS_IN_WORDS.items()
         }
         options |= {(None, expert.id): f"{expert.label} alone" for expert in panel(self.study).values()}
