@@ -14,7 +14,7 @@ from engine.classical.pooling import Weights, pooled_blocks, seed_outcomes
 TIE = 1e-12
 """Scores this close, relatively, are one score: mirrored bin counts differ only by rounding."""
 
-_CHUNK_CELLS = 600_000
+_CHUNK_CELLS = 400_000
 
 
 def rows_per_chunk(panel: Panel) -> int:

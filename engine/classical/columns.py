@@ -13,6 +13,10 @@ from engine.classical.panel import Bools, Floats, Indices, Panel
 EXACT_HIT = 1e-12
 """The share of the range within which a pooled quantile counts as equal to the true value."""
 
+CACHE_CELLS = 70_000
+"""What the processor's cache holds. Larger blocks of work are slower."""
+
+_ROUNDING = 1e-13
 _KEPT_CDF_CELLS = 8_000_000
 
 
@@ -74,8 +78,7 @@ class Columns:
             start, stop = reference[:, j : j + 1], reference[:, j + 1 : j + 2]
             overlaps = np.maximum(np.minimum(edges[:, 1:], stop) - np.maximum(edges[:, :-1], start), 0.0)
             distance -= (overlaps * densities).sum(axis=1) * reference_logs[:, j]
-        nonnegative: Floats = np.maximum(distance, 0.0)
-        return nonnegative
+        return np.where(distance < _ROUNDING, 0.0, distance)
 
     @cached_property
     def bins(self) -> Indices:
@@ -110,9 +113,17 @@ class Columns:
 
     @cached_property
     def _kept_cdfs(self) -> tuple[Floats, Floats]:
-        # Seeds are pooled again and again in the search for a cut-off. Targets are kept only if there is room for all.
-        room = _KEPT_CDF_CELLS // (self.knot_count * self.panel.expert_count)
-        return self.tabulate(slice(0, len(self) if len(self) <= room // 16 else min(room, self.seed_count)))
+        # Seeds are pooled again and again in the search for a cut-off. Targets are kept only in a small study.
+        cells = self.knot_count * self.panel.expert_count
+        step = max(1, CACHE_CELLS // cells)
+        if len(self) <= step:
+            return self.tabulate(slice(None))
+        count = min(_KEPT_CDF_CELLS // cells, self.seed_count)
+        knots, cdfs = np.empty((count, self.knot_count)), np.empty((count, self.panel.expert_count, self.knot_count))
+        for start in range(0, count, step):
+            part = slice(start, min(start + step, count))
+            knots[part], cdfs[part] = self.tabulate(part)
+        return knots, cdfs
 
     def tabulate(self, part: slice) -> tuple[Floats, Floats]:
         """As `cdfs`, with nothing kept."""

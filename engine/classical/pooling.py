@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.classical.columns import Columns
+from engine.classical.columns import CACHE_CELLS, Columns
 from engine.classical.panel import Bools, Floats, Indices
 
-_BLOCK_CELLS = 100_000  # What the processor's cache holds; larger blocks are slower.
 _TINY = np.finfo(float).tiny
 
 
@@ -51,8 +50,8 @@ def seed_outcomes(columns: Columns, weights: Weights, counted: Bools) -> tuple[F
 def pooled_blocks(columns: Columns, weights: Weights, counted: Bools) -> Iterator[tuple[slice, Indices, Floats]]:
     """The pools' edges (column, edge, row) wherever `counted` asks, in blocks. NaN where nobody has weight."""
     knot_count = columns.knot_count
-    width = max(1, _BLOCK_CELLS // (knot_count * max(counted.shape[1], columns.panel.expert_count)))
-    height = max(256, _BLOCK_CELLS // knot_count)
+    width = max(1, CACHE_CELLS // (knot_count * max(counted.shape[1], columns.panel.expert_count)))
+    height = max(256, CACHE_CELLS // knot_count)
     for start in range(0, len(counted), width):
         part = slice(start, min(start + width, len(counted)))
         needed = np.flatnonzero(counted[part].any(axis=0))

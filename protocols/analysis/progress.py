@@ -1,7 +1,7 @@
 """The state of the analysis steps on the overview."""
 
 from protocols.analysis.freezing import is_stale
-from protocols.analysis.records import FrozenAnalysis
+from protocols.analysis.records import FrozenAnalysis, Settings
 from protocols.cooke.answers import true_values
 from protocols.cooke.experts import finished, panel
 from protocols.numbers import counted
@@ -13,11 +13,13 @@ def steps(study: Study) -> dict[str, StepState]:
     experts = sum(finished(study, key) for key in panel(study))
     if not experts:
         return {"scores": StepState(), "trust": StepState()}
-    if any(value is not None for value in true_values(study).values()):
+    frozen = list(study.all(FrozenAnalysis).values())
+    if all(value is None for value in true_values(study).values()):
+        scores = StepState(Mark.STARTED, "no true values", "see the pooled answers. Scores need true values.")
+    elif frozen or study.get(Settings):
         scores = StepState(Mark.DONE, counted(experts, "expert"))
     else:
-        scores = StepState(Mark.STARTED, "no true values", "enter the true values, so that the experts can be scored.")
-    frozen = list(study.all(FrozenAnalysis).values())
+        scores = StepState(Mark.STARTED, counted(experts, "expert"), "see who is calibrated, and the pooled answers.")
     if not frozen:
         trust = StepState(advice="see how far the result can be trusted, and freeze the analysis.")
     elif is_stale(study, frozen[-1]):

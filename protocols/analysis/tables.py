@@ -1,22 +1,42 @@
 """Results as rows of text, the same on the screens and on the command line."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from engine.classical.cross_validation import TrainingSize
-from engine.classical.robustness import Loss
-from engine.classical.scrambling import Statistic
-from protocols.analysis.analysis import Analysis
-from protocols.analysis.trust import Losses
 from protocols.analysis.wording import SHORT_NAMES, score, share
 from protocols.numbers import distinct, exact, percent
+
+if TYPE_CHECKING:  # Scoring alone should not wait for the code of every check.
+    from engine.classical.cross_validation import TrainingSize
+    from engine.classical.robustness import Loss
+    from engine.classical.scrambling import Statistic
+    from protocols.analysis.analysis import Analysis
+    from protocols.analysis.trust import Losses
 
 SCORE_HEADINGS = ("Calibration", "Information", "Combined")
 LOSS_HEADINGS = ("Calibration", "Information", "Moved by")
 SIZE_HEADINGS = ("Training", "Splits", "Performance", "Equal", "Ratio", "Wins")
 STATISTIC_HEADINGS = ("Score", "Over the experts", "Real panel", "p")
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    left: int = 1
+    """How many columns hold words, and are aligned to the left."""
+
+
+Printout = Iterator[str | Table]
+Json = dict[str, Any]
+
+
+def as_given(value: float | None) -> str:
+    return "" if value is None else exact(value)
 
 
 def maker_label(analysis: Analysis, name: str) -> str:

@@ -33,7 +33,7 @@ def disagreements(analysis: Analysis, count: int = 20, of_expert: int | None = N
     return [
         Disagreement(item, expert, opponent(analysis.scores, item, expert), float(distances[item, expert]))
         for item, expert in places
-        if distances[item, expert] > 1e-12
+        if distances[item, expert] > 0
     ]
 
 

@@ -1,6 +1,7 @@
 """The conclusion of an analysis in plain words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -10,6 +11,13 @@ from engine.classical.diagnosis import FEWEST_SEEDS, Diagnosis, Tally
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import ACCEPTABLE, Label, listed, maker_name, score, sentence, share
 from protocols.numbers import counted, percent
+
+_SEEM: dict[str, str] = {
+    "overconfident": "overconfident",
+    "underconfident": "underconfident",
+    "overestimates": "to run high",
+    "underestimates": "to run low",
+}
 
 
 def in_order(labels: Iterable[str]) -> list[str]:
@@ -55,7 +63,9 @@ def panel_verdict(analysis: Analysis, label: Label | None = None) -> str:
         return ""
     names = [(label or analysis.expert_id)(key) for key in analysis.experts]
     good = in_order(name for name, value in zip(names, analysis.scores.calibration, strict=True) if value >= ACCEPTABLE)
-    if not good:
+    if analysis.scores.effective_seeds < FEWEST_SEEDS:
+        said = "There are too few seeds to say who is well calibrated"
+    elif not good:
         said = "No expert is well calibrated alone"
     elif len(good) == len(names):
         said = "Every expert is well calibrated"
@@ -84,16 +94,13 @@ def diagnosis_verdict(analysis: Analysis) -> str:
     found = [each for each in map(analysis.diagnosis, range(len(analysis.experts))) if each and not each.too_few]
     if not found:
         return f"There are too few seeds to say anything of the experts' habits. That takes at least {FEWEST_SEEDS}."
-    habits = {
-        "too narrow": sum(each.confidence == "overconfident" for each in found),
-        "too wide": sum(each.confidence == "underconfident" for each in found),
-        "too high": sum(each.bias == "overestimates" for each in found),
-        "too low": sum(each.bias == "underestimates" for each in found),
-    }
-    if not any(habits.values()):
+    habits: Counter[str] = Counter(fault for each in found for fault in (each.confidence, each.bias) if fault)
+    if not habits:
         return "No expert shows a clear sign of overconfidence, or of running high or low."
-    parts = (f"{fault} for {count}" for fault, count in habits.items() if count)
-    return f"Of {counted(len(found), 'expert')}, the intervals look {listed(parts)}."
+    parts = (
+        f"{habits[fault]} seem{'s' * (habits[fault] == 1)} {said}" for fault, said in _SEEM.items() if habits[fault]
+    )
+    return f"Of {counted(len(found), 'expert')}, {listed(parts)}."
 
 
 def habit(diagnosis: Diagnosis | None) -> str:

@@ -35,7 +35,7 @@ def score(value: float) -> str:
         return "–"
     if value == 0 or value >= 0.0995:
         return f"{value:.2f}"
-    if value < 0.001:
+    if value < 0.000995:
         return f"{value:.1e}".replace("e-0", "e-")
     digits = next(n for n in range(2, 18) if (float(f"{value:.{n}g}") < ACCEPTABLE) == (value < ACCEPTABLE))
     return f"{value:#.{digits}g}"

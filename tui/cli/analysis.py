@@ -9,12 +9,12 @@ from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
 if TYPE_CHECKING:
     from protocols.analysis.analysis import Analysis
-    from protocols.analysis.printouts import Printout
+    from protocols.analysis.tables import Printout
 
 commands = typer.Typer()
 
 
-def _analyse(
+def analysed(
     source: Source, encoding: Encoding, decimal: DecimalMark, **overrides: object
 ) -> tuple["Analysis", list[str]]:
     """The analysis and its warnings."""
@@ -51,16 +51,15 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score the experts and the decision makers, and pool the answers."""
-    from protocols.analysis import printouts
-    from protocols.analysis.as_json import scores_json
+    from protocols.analysis.score_output import scores_json, scores_printout
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     if as_json:
         say_json(scores_json(analysis), warnings)
     else:
-        _print(printouts.scores(analysis), warnings)
+        _print(scores_printout(analysis), warnings)
 
 
 @commands.command()
@@ -72,14 +71,13 @@ def discrepancy(
     as_json: AsJson = False,
 ) -> None:
     """Compare each expert with the equal-weight pool."""
-    from protocols.analysis import printouts
-    from protocols.analysis.as_json import discrepancy_json
+    from protocols.analysis.trust_output import discrepancy_json, discrepancy_printout
 
-    analysis, warnings = _analyse(source, encoding, decimal, weights="equal", alpha=0.0, overshoot=overshoot)
+    analysis, warnings = analysed(source, encoding, decimal, weights="equal", alpha=0.0, overshoot=overshoot)
     if as_json:
         say_json(discrepancy_json(analysis), warnings)
     else:
-        _print(printouts.discrepancy(analysis), warnings)
+        _print(discrepancy_printout(analysis), warnings)
 
 
 @commands.command()
@@ -95,11 +93,10 @@ def robustness(
     as_json: AsJson = False,
 ) -> None:
     """Leave out seeds, and then experts, and see how far the result moves."""
-    from protocols.analysis import printouts
-    from protocols.analysis.as_json import robustness_json
     from protocols.analysis.trust import losses
+    from protocols.analysis.trust_output import robustness_json, robustness_printout
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     with progress_bar("Leaving out") as progress:
@@ -107,7 +104,7 @@ def robustness(
     if as_json:
         say_json(robustness_json(found), warnings)
     else:
-        _print(printouts.robustness(found), warnings)
+        _print(robustness_printout(found), warnings)
 
 
 @commands.command()
@@ -124,10 +121,10 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate performance weights against equal weights, and run the random-expert test."""
-    from protocols.analysis import printouts, validation
-    from protocols.analysis.as_json import validation_json
+    from protocols.analysis import validation
+    from protocols.analysis.trust_output import validation_json, validation_printout
 
-    analysis, warnings = _analyse(
+    analysis, warnings = analysed(
         source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
     )
     with progress_bar("Cross-validating") as progress:
@@ -135,4 +132,4 @@ def validate(
     if as_json:
         say_json(validation_json(found), warnings)
     else:
-        _print(printouts.validation(found), warnings)
+        _print(validation_printout(found), warnings)

@@ -31,6 +31,8 @@ class Curve:
     y: ArrayLike
     dots: bool = False
     """Mark every point, and not just a few places along the line."""
+    joined: bool = True
+    """If not, the points are only marked."""
     faint: bool = False
     """Background, with no marker. Those with the same label share one entry in the key."""
 
@@ -156,7 +158,9 @@ class CurvePlot(Widget):
             self._place(self._x_range) if self._x_range else np.concatenate([marks, *(x for x, _ in points)])
         )
         bottom, top = _span(np.array(self._y_range) if self._y_range else np.concatenate([y for _, y in points]))
-        if any(curve.dots for curve in self._curves):  # The frame would hide a dot on the very edge.
+        if any(
+            curve.dots or not curve.joined for curve in self._curves
+        ):  # The frame would hide a dot on the very edge.
             left, right = left - (right - left) / 25, right + (right - left) / 25
         plot.set_xlimits(left, right)
         plot.set_ylimits(bottom, top)
@@ -170,10 +174,11 @@ class CurvePlot(Widget):
         strong = [(curve, xy) for curve, xy in zip(self._curves, points, strict=True) if not curve.faint]
         looks = list(zip(strong, cycle(_MARKERS), map(self._colour, cycle(_COLOURS)), strict=False))
         for (curve, (x, y)), marker, colour in reversed(looks):  # The first curve is drawn last, on top.
-            plot.plot(x, y, line_style=colour, hires_mode=HiResMode.BRAILLE)
+            if curve.joined:
+                plot.plot(x, y, line_style=colour, hires_mode=HiResMode.BRAILLE)
             key.insert(0, Text.assemble((marker, colour), f" {curve.label}"))
         for place, ((curve, (x, y)), marker, colour) in reversed(list(enumerate(looks))):
-            if not curve.dots:
+            if curve.joined and not curve.dots:
                 at = left + (right - left) * (np.arange(4) + (place + 1) / (len(looks) + 1)) / 4
                 x, y = at, np.interp(at, x, y, left=np.nan, right=np.nan)
             inside = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)

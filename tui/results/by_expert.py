@@ -7,7 +7,6 @@ from textual.binding import Binding
 from protocols.analysis import tables
 from protocols.analysis.verdict import habit
 from protocols.cooke.answers import rationale_of
-from protocols.numbers import exact
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
 from tui.kit.listing import Cells, Column, Listing
@@ -47,7 +46,8 @@ class ByExpert(View):
         levels, room = tables.all_levels(analysis), self.screen.size.width
         levels = levels if room >= 120 else sorted({levels[0], levels[len(levels) // 2], levels[-1]})
         columns = figures(*tables.level_headings(levels), "True")
-        listing.set_columns(Column("Question", flex=True), Column("Within the panel's span"), *columns, Column())
+        columns += [Column(), Column("Rationale", flex=True)] if room >= 120 else [Column()]
+        listing.set_columns(Column("Question", flex=True), Column("Within the panel's span"), *columns)
         listing.show({item: self._row(item, levels, room * 3 // 10) for item in range(len(analysis.items))})
 
     def _misses(self) -> str:
@@ -67,12 +67,16 @@ class ByExpert(View):
             picture = Text(interval.note or "no answer", MUTED)
             picture.truncate(width, overflow="ellipsis")
         given = dict(zip(question.levels, interval.values, strict=False))
-        numbers = ["" if (value := given.get(level)) is None else exact(value) for level in levels]
+        numbers = [tables.as_given(given.get(level)) for level in levels]
         miss = ""
         if truth is not None and analysis.scores.answered[item, self.expert]:
             own = analysis.panel.values[item, self.expert, : len(question.levels)]
-            miss = "below" if truth <= own[0] else "above" if truth > own[-1] else ""
-        return question.id, picture, *numbers, Text("" if truth is None else exact(truth), WARNING), Text(miss, BAD)
+            miss = "on edge" if truth == own[0] else "below" if truth < own[0] else "above" if truth > own[-1] else ""
+        outcome = Text(tables.as_given(truth), WARNING), Text(miss, BAD)
+        return question.id, picture, *numbers, *outcome, self._reason(item)
+
+    def _reason(self, item: int) -> str:
+        return rationale_of(self.analysis.study, self.analysis.experts[self.expert], self.analysis.items[item])
 
     def on_resize(self) -> None:
         if hasattr(self, "analysis"):
@@ -80,10 +84,11 @@ class ByExpert(View):
 
     def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
         analysis, item = self.analysis, event.listing.cursor
-        question, key = analysis.questions[item], analysis.items[item]
+        question = analysis.questions[item]
         asked = question.wording + (f" ({scale})" if (scale := scale_of(question)) else "")
-        reason = rationale_of(analysis.study, analysis.experts[self.expert], key)
-        self.query_one(Pane).show(labelled([(question.id, asked.strip()), ("Rationale", reason or "(none)")]))
+        self.query_one(Pane).show(
+            labelled([(question.id, asked.strip()), ("Rationale", self._reason(item) or "(none)")])
+        )
 
     def on_listing_selected(self, event: Listing.Selected) -> None:
         self.place.question = self.analysis.items[event.key]

@@ -22,7 +22,11 @@ class CutOff(View):
 
     def compose(self) -> ComposeResult:
         yield Prose(classes="verdict")
-        yield Container(CurvePlot(), Listing(enter="Use this cut-off"), classes="plot-and-table")
+        yield Container(CurvePlot(), Listing(enter="Use this cut-off" * self._settable), classes="plot-and-table")
+
+    @property
+    def _settable(self) -> bool:
+        return bool(self.screen.check_action("settings", ()))
 
     def present(self) -> None:
         analysis, scores, listing = self.analysis, self.analysis.scores, self.query_one(Listing)
@@ -57,6 +61,8 @@ class CutOff(View):
             listing.select(cut_offs.index(best))
 
     def on_listing_selected(self, event: Listing.Selected) -> None:
+        if not self._settable:
+            return
         settings, alpha = self.analysis.settings, tables.round_cut_off(self.analysis.scores.cut_offs, event.key)
         save_settings(self.analysis.study, replace(settings, weights=settings.earned, alpha=alpha))
         self.post_message(self.Wanted(self.NAME))

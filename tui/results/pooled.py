@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 
 from protocols.analysis import tables
 from protocols.analysis.wording import maker_name
-from protocols.numbers import exact, with_unit
+from protocols.numbers import with_unit
 from tui.kit.listing import Cells, Column, Listing
 from tui.kit.look import SECOND, WARNING
 from tui.kit.text import Prose
@@ -31,7 +31,7 @@ class Pooled(View):
         def row(item: int) -> Cells:
             question, truth = analysis.questions[item], analysis.true_value(item)
             pooled = (Text(cell, SECOND) for cell in tables.pooled_cells(analysis, item, levels))
-            return question.label, *pooled, question.unit, Text("" if truth is None else exact(truth), WARNING)
+            return question.label, *pooled, question.unit, Text(tables.as_given(truth), WARNING)
 
         quantiles = figures(*tables.level_headings(levels))
         listing.set_columns(Column("Question", flex=True), *quantiles, Column("Unit", flex=True), *figures("True"))

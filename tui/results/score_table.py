@@ -16,7 +16,7 @@ from tui.results.by_question import ByQuestion, expert_intervals, pool_intervals
 from tui.results.view import View, conclusion, figures, scale_of
 
 _WIDE = 118
-_EXPERTS_IN_GLANCE = 8
+_OTHER_LINES = 19  # The frame, the verdict, the headings, and the pools in the interval plot.
 
 
 class ScoreTable(View):
@@ -44,11 +44,14 @@ class ScoreTable(View):
         analysis, scores, listing = self.analysis, self.analysis.scores, self.query_one(Listing)
         wide = self.screen.size.width >= _WIDE
         combined = np.nan_to_num([*(maker.combined for maker in analysis.makers.values()), *scores.combined])
-        lengths = iter(combined / (combined.max() or 1))
+        best = combined.max() or 1
 
-        def row(name: Text, cells: list[str], calibration: float, style: str, weight: Text, *more: str) -> Cells:
+        def row(
+            name: Text, cells: list[str], values: tuple[float, float], style: str, weight: Text, *more: str
+        ) -> Cells:
+            calibration, product = values
             mark = Text.assemble(cells[0], (" ✓", GOOD) if calibration >= ACCEPTABLE else "  ")
-            picture = bar(next(lengths), 20 if wide else 12, style)
+            picture = bar(np.nan_to_num(product) / best, 20 if wide else 12, style)
             return (name, mark, *cells[1:], picture, weight, *(more if wide else ()))
 
         rows: dict[str | int, Cells] = {}
@@ -57,19 +60,20 @@ class ScoreTable(View):
             rows[name] = row(
                 Text(tables.maker_label(analysis, name), SECOND),
                 tables.maker_scores(analysis, name),
-                maker.calibration,
+                (maker.calibration, maker.combined),
                 SECOND,
                 Text("in use" * chosen, f"bold {SECOND}"),
                 score(maker.information_all),
                 f"cut-off {score(maker.alpha)}" if maker.alpha else "",
             )
-        for expert, weight in enumerate(tables.expert_weights(analysis)):
+        weights = tables.expert_weights(analysis)
+        for expert in np.argsort(-scores.combined, kind="stable").tolist():
             rows[expert] = row(
                 Text(analysis.expert_id(analysis.experts[expert])),
                 tables.expert_scores(analysis, expert),
-                scores.calibration[expert],
+                (scores.calibration[expert], scores.combined[expert]),
                 ACCENT,
-                Text(weight, MUTED if weight == "0 %" else ""),
+                Text(weights[expert], MUTED if weights[expert] == "0 %" else ""),
                 score(scores.information_all[expert]),
                 habit(analysis.diagnosis(expert)),
             )
@@ -78,13 +82,16 @@ class ScoreTable(View):
             Column("Pool or expert", flex=True), *figures(*tables.SCORE_HEADINGS, "", "Weight"), *further
         )
         listing.show(rows)
+        if isinstance(listing.key, str):
+            listing.select(analysis.chosen_name)
+        roomy = self.screen.size.height >= len(rows) + len(analysis.experts) + _OTHER_LINES
+        self.query_one(Picture).display = roomy
+        listing.set_class(roomy, "fit")
 
     def _draw_glance(self, width: int) -> Text:
         """The first target, where there is room for it."""
         analysis, item = self.analysis, [*self.analysis.targets, 0][0]
         question = analysis.questions[item]
-        if len(analysis.experts) > _EXPERTS_IN_GLANCE:
-            return Text()
         rows = [*expert_intervals(analysis, item), *pool_intervals(analysis, item)]
         title = question.label + (f" ({scale})" if (scale := scale_of(question)) else "")
         log, truth = question.scale == "log", analysis.true_value(item)

@@ -33,7 +33,7 @@ class DisagreementsScreen(Page):
         yield Picture(id="answers")
         yield Pane()
 
-    def _id(self, expert: int | None) -> str:
+    def _called(self, expert: int | None) -> str:
         return "" if expert is None else self._analysis.expert_id(self._analysis.experts[expert])
 
     def refresh_page(self) -> None:
@@ -42,8 +42,8 @@ class DisagreementsScreen(Page):
             {
                 each: (
                     score(each.distance),
-                    self._id(each.expert),
-                    self._id(each.opponent),
+                    self._called(each.expert),
+                    self._called(each.opponent),
                     questions[each.item].label,
                 )
                 for each in self._found
@@ -66,7 +66,7 @@ class DisagreementsScreen(Page):
         )
         reasons = Table(box=None, expand=True, header_style=HEADING, padding=(0, 3, 0, 0), pad_edge=False)
         for expert in sides:
-            reasons.add_column(Text(self._id(expert)), ratio=1, overflow="fold")
+            reasons.add_column(Text(self._called(expert)), ratio=1, overflow="fold")
         said = (rationale_of(analysis.study, analysis.experts[expert], analysis.items[item]) for expert in sides)
         reasons.add_row(*(Text(text) if text else Text("No rationale was recorded.", MUTED) for text in said))
         self.query_one(Pane).show(reasons)

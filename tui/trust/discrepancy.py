@@ -20,8 +20,11 @@ class Discrepancies(View):
 
     def compose(self) -> ComposeResult:
         yield Prose(id="verdict", classes="verdict")
-        yield Listing(Column("Expert", flex=True), *figures("Seeds", "All questions"), Column(), enter="Where")
-        yield Prose("0 is the pool itself. A narrow interval, or one off to a side, counts as far.", classes="quiet")
+        columns = Column("Expert", flex=True), *figures("Seeds", "All questions"), Column()
+        yield Listing(*columns, enter="Why", classes="fit")
+        yield Prose(
+            "0 is the pool itself. A narrow interval, or one off to a side, counts as far.", classes="quiet gap"
+        )
 
     def present(self) -> None:
         analysis, found = self.analysis, self.analysis.discrepancy

@@ -56,7 +56,7 @@ class Robust(WorkedView[Losses]):
             return tables.loss_name(result, loss, row), *tables.loss_cells(result, loss, row), picture
 
         listing = self.query_one(Listing)
-        key = Column("experts differ ┃".rjust(limit + 1) if limit >= 15 else " " * limit + "┃ experts differ")
+        key = Column("limit ┃".rjust(limit + 1) if limit >= 6 else f"{'┃':>{limit + 1}} limit")
         listing.set_columns(Column("Without", flex=True), *figures(*tables.LOSS_HEADINGS), key)
         listing.show_virtual(len(self._order), cells)
 

@@ -7,12 +7,13 @@ import pytest
 
 from engine.errors import FractileError
 from protocols.analysis.analysis import NothingToScore, analyse
-from protocols.analysis.as_json import discrepancy_json, robustness_json, scores_json
 from protocols.analysis.checks import findings
 from protocols.analysis.choices import exclude, save_settings, set_user_weights, settings_of
 from protocols.analysis.notes import notes
 from protocols.analysis.records import ExcludedExpert, ExcludedQuestion, Settings
+from protocols.analysis.score_output import scores_json
 from protocols.analysis.trust import disagreements, discrepancy_verdict, losses, robustness_verdict
+from protocols.analysis.trust_output import discrepancy_json, robustness_json
 from protocols.analysis.validation import cross_validation_verdict, random_expert_verdict, validate
 from protocols.analysis.verdict import diagnosis_sentences, habit, panel_verdict, verdict
 from protocols.analysis.wording import score, share

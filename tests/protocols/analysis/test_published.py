@@ -9,9 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from protocols.analysis.analysis import analyse
-from protocols.analysis.as_json import robustness_json, scores_json
 from protocols.analysis.records import Settings
+from protocols.analysis.score_output import scores_json
 from protocols.analysis.trust import losses
+from protocols.analysis.trust_output import robustness_json
 from protocols.exchange.source import open_source
 
 SCORES = ("calibration", "information_seeds", "information_all")

@@ -1,0 +1,70 @@
+"""Runs under ANDURYL's own Python: reads a job as JSON and prints the CPU seconds that it took, without loading."""
+
+import contextlib
+import io
+import json
+import sys
+import time
+import warnings
+
+import anduryl
+
+FIVE = [("equal", 0.0), ("global", 0.0), ("global", None), ("item", 0.0), ("item", None)]
+
+
+def five_decision_makers(project):
+    for number, (weights, alpha) in enumerate(FIVE):
+        project.calculate_decision_maker(weights, 0.1, f"DM{number}", alpha=alpha)
+
+
+def leave_out_items(project):
+    project.calculate_item_robustness("global", 0.1, max_exclude=1, min_exclude=1)
+
+
+def leave_out_two_items(project):
+    project.calculate_item_robustness("global", 0.1, max_exclude=2, min_exclude=2)
+
+
+def leave_out_experts(project):
+    project.calculate_expert_robustness("global", 0.1, max_exclude=1, min_exclude=1)
+
+
+class Enough(Exception):
+    pass
+
+
+def first_three(method):
+    """Time a robustness run that is too long to wait for, from the start of its first subset to that of its fourth."""
+
+    def run(project):
+        reports = []
+
+        def progress(*_):
+            reports.append(time.process_time())
+            if len(reports) == 4:
+                raise Enough
+
+        with contextlib.suppress(Enough):
+            getattr(project.main_results, method)("global", 0.1, max_exclude=1, min_exclude=1, progress_func=progress)
+        return reports[3] - reports[0]
+
+    return run
+
+
+three_items, three_experts = first_three("calculate_item_robustness"), first_three("calculate_expert_robustness")
+
+
+def main():
+    job, seconds = json.load(sys.stdin), 0.0
+    warnings.simplefilter("ignore")
+    with contextlib.redirect_stdout(io.StringIO()):
+        for files in job["studies"]:
+            project = anduryl.Project()
+            project.io.load_excalibur(*files)
+            start = time.process_time()
+            seconds += globals()[job["work"]](project) or time.process_time() - start
+    print(seconds)
+
+
+if __name__ == "__main__":
+    main()
