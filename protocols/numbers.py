@@ -9,7 +9,8 @@ from engine.errors import FractileError
 
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _TYPED = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<digits>[0-9.,' ]*[0-9][.,]?)(?:e(?P<power>[-+]?[0-9]{{1,3}}))? ?(?P<scale>{'|'.join(_SCALES)})?"
+    r"(?P<sign>[-+]?) ?(?P<digits>[0-9.,' ]*[0-9][.,]?)"
+    rf"(?:e(?P<power>[-+]?[0-9]{{1,3}}))? ?(?P<scale>{'|'.join(_SCALES)})?"
 )
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _PERCENT_UNIT = re.compile(r"%|per ?cent", re.IGNORECASE)

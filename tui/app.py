@@ -80,6 +80,9 @@ class FractileApp(App[None]):
         name = "tui.home.overview:OverviewScreen" if self.has_study else "tui.home.start:StartScreen"
         self.push_screen(pkgutil.resolve_name(name)())
 
+    def action_go(self, place: str) -> None:
+        self.go(place)
+
     def go(self, place: str) -> None:
         """Open one of `PLACES` over the present screen."""
         self.push_screen(PLACES[place].open())
@@ -159,9 +162,13 @@ class FractileApp(App[None]):
             if type(node).__module__.startswith("tui.") and binding.action != "command_palette" and _ours(binding):
                 run = functools.partial(self.run_action, binding.action, node)
                 yield SystemCommand(binding.description, binding.tooltip or f"Key: {key_name(screen, binding)}", run)
+        for action, title in screen.other_actions().items() if isinstance(screen, Guarded) else ():
+            yield SystemCommand(title, "In the menu", functools.partial(self.run_action, action, screen))
         if self.has_study and not self.expert_present and isinstance(screen, Page):
             for name, place in PLACES.items():
                 yield SystemCommand(f"Go to {place.title}", place.group, functools.partial(self.go, name))
+        if not self.expert_present and isinstance(screen, Page):
+            yield SystemCommand("Tutorial", "Lessons on a scratch copy of the example", self.action_tutorial)
         yield SystemCommand("Light or dark", "Switch between the two themes", self.action_switch_theme)
 
     def action_switch_theme(self) -> None:
@@ -171,6 +178,9 @@ class FractileApp(App[None]):
 
     def action_help(self) -> None:
         pkgutil.resolve_name("tui.help.viewer:show_help")(self)
+
+    def action_tutorial(self) -> None:
+        pkgutil.resolve_name("tui.help.tutorial:offer_lessons")(self)
 
     async def action_quit(self) -> None:
         self.keep_drafts()

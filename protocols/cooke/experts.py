@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.errors import FractileError
 from engine.limits import MAX_EXPERTS, require_within
 from protocols.cooke.records import Session
+from protocols.study.conflicts import WHERE
 from protocols.study.facts import new_uuid
 from protocols.study.records import Expert, Lot
 from protocols.study.study import Study
@@ -39,7 +40,7 @@ def find_expert(study: Study, wanted: str) -> str:
     experts = study.all(Expert)
     keys = [key for key, expert in experts.items() if normal_id(expert.id) == normal_id(wanted)]
     if len(keys) > 1:
-        raise FractileError(f"Two experts have the id “{wanted}”. Open the study and settle that under Conflicts.")
+        raise FractileError(f"Two experts have the id “{wanted}”. Open the study and settle that under {WHERE}.")
     if not keys:
         known = ", ".join(expert.id for expert in experts.values())
         raise FractileError(

@@ -40,6 +40,12 @@ def questions(study: Study) -> dict[str, Question]:
     return {key: question for key, question in all_questions(study).items() if not question.practice}
 
 
+def deleted_questions(study: Study) -> dict[str, Question]:
+    """Each as it last was."""
+    records = study.files()[Question.HOME].get(Question, ())
+    return {record.key: record.value for record in records if record.value and not study.get(Question, record.key)}
+
+
 def role_of(study: Study, key: str) -> Role:
     question = study.get(Question, key)
     if question and question.practice:
@@ -110,7 +116,7 @@ def set_role(study: Study, key: str, role: Role, topic: str = "") -> None:
 
 
 def move_question(study: Study, key: str, steps: int) -> None:
-    keys = list(all_questions(study))
+    keys = list(questions(study))
     place = min(max(keys.index(key) + steps, 0), len(keys) - 1)
     keys.remove(key)
     keys.insert(place, key)
@@ -195,7 +201,8 @@ def _check(question: Question, taken: set[str]) -> None:
         raise FractileError(f"Another question already has the id “{question.id.strip()}”.")
     if question.lower is not None and question.upper is not None and question.lower >= question.upper:
         raise FractileError(
-            f"{question.id}: the lower bound, {exact(question.lower)}, must be below the upper, {exact(question.upper)}."
+            f"{question.id}: the lower bound, {exact(question.lower)}, "
+            f"must be below the upper, {exact(question.upper)}."
         )
     if question.scale == "log" and question.upper is not None and question.upper <= 0:
         raise FractileError(f"{question.id}: on a log scale the upper bound must be above zero.")

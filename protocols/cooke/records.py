@@ -186,6 +186,26 @@ class Answer(Fact, frozen=True, kw_only=True):
         return f"{said} ({self.reason})" if self.reason else said
 
 
+class PracticeAnswer(Fact, frozen=True, kw_only=True):
+    """Kept apart from the answers, so that nothing can ever score it."""
+
+    TABLE = "practice_answers"
+    HOME = Home.EXPERT
+
+    values: tuple[float, ...]
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return values[-1]
+
+
+class SlipDismissed(Fact, frozen=True, kw_only=True):
+    """The analyst found that the answer whose record has this UUID is meant as it stands."""
+
+    TABLE = "slips_dismissed"
+    HOME = Home.ANALYSIS
+
+
 class Rationale(Note, frozen=True, kw_only=True):
     """The expert's reasoning, which may be published."""
 
@@ -211,20 +231,21 @@ class Heard(Fact, frozen=True, kw_only=True):
 
 
 class Session(Fact, frozen=True, kw_only=True):
-    """An expert's one session. It exists once they have agreed to take part, or their answers were imported."""
+    """An expert's one session. It exists once the briefing has begun, or their answers were imported."""
 
     TABLE = "session"
     HOME = Home.EXPERT
 
     normative: str = ""
     substantive: str = ""
+    agreed: bool = False
     trained: bool = False
     finished: bool = False
     imported: bool = False
 
     @classmethod
     def reconcile(cls, values: Sequence[Self]) -> Self:
-        return max(reversed(values), key=lambda session: (session.finished, session.trained))
+        return max(reversed(values), key=lambda session: (session.finished, session.trained, session.agreed))
 
 
 class Timing(Fact, frozen=True, kw_only=True):

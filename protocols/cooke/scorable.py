@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from engine.errors import FractileError
 from protocols.cooke.answers import applies, converted, given_values, true_values
-from protocols.cooke.experts import finished, panel
+from protocols.cooke.experts import expert_id, finished, panel, shared_ids
 from protocols.cooke.questions import questions
 from protocols.cooke.records import Answer, Question, Seed, Session
-from protocols.study.conflicts import require_settled
+from protocols.study.conflicts import WHERE, require_settled
 from protocols.study.records import Expert
 from protocols.study.study import Study
 
@@ -35,6 +35,9 @@ def scorable(study: Study, *, include_unfinished: bool = False) -> Scorable:
     """Refuses while a conflict among the answers, questions or true values is unsettled."""
     require_settled(study, Answer, Question, Seed)
     everyone = panel(study)
+    if twice := shared_ids(study):
+        ids = ", ".join(expert_id(study, keys[0]) for keys in twice)
+        raise FractileError(f"Two experts have the same id: {ids}. Open the study and settle that under {WHERE}.")
     started = [key for key in everyone if study.get(Session, expert=key) or study.all(Answer, expert=key)]
     scored = {key: everyone[key] for key in started if include_unfinished or finished(study, key)}
     asked, truths = questions(study), true_values(study)

@@ -45,7 +45,7 @@ _PANEL = {
     "G": _Habit("Inspectorate", 5, error=0.0, bias=0.0, width=0.0),
 }
 _STILL_TO_INTERVIEW = "G"
-_ELICITORS = Session(normative="Elicitor 1", substantive="Elicitor 2", trained=True, finished=True)
+_ELICITORS = Session(normative="Elicitor 1", substantive="Elicitor 2", agreed=True, trained=True, finished=True)
 
 
 def add(study: Study) -> None:

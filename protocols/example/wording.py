@@ -87,7 +87,7 @@ QUESTIONS = [
         Question(id="seepage", wording="How much water will seep under each metre of dike?", unit="litres/hour",
                  scale="log", given=_DESIGN_FLOOD, unknown="leaks in the clay cover", background=_SAND),
         "Geotechnics", False, 620, 1.9,
-        ("I scaled up from the pumping records of the polder.", "The ditch cuts through the clay, which lets more out.")),
+        ("I scaled up from the pumping records of the polder.", "The ditch cuts the clay, which lets more out.")),
     ExampleQuestion(
         Question(id="clay-cover", wording="What was the thinnest clay cover in this year's 60 borings?", unit="cm",
                  scale="log", given="a mean thickness of 2 m", unknown="old clay pits"),

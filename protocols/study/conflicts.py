@@ -5,6 +5,8 @@ from protocols.study.facts import Fact, kinds
 from protocols.study.records import Expert
 from protocols.study.study import Conflict, Study
 
+WHERE = "“Packs and merging”"
+
 
 def name_conflict(study: Study, conflict: Conflict) -> str:
     """Such as "E3, answers, Q7"."""
@@ -21,5 +23,5 @@ def require_settled(study: Study, *inputs: type[Fact]) -> None:
         more = f"; and {len(conflicts) - 10} more" if len(conflicts) > 10 else ""
         raise FractileError(
             f"Two laptops recorded different values, and the conflict is not settled: {named}{more}. "
-            "Open the study and choose between them under Conflicts."
+            f"Open the study and choose between them under {WHERE}."
         )

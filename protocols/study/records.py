@@ -58,6 +58,15 @@ class PrivateNote(Note, frozen=True, kw_only=True):
     HOME = Home.EXPERT
 
 
+class SamePerson(Fact, frozen=True, kw_only=True):
+    """The expert with this key was entered twice, and whatever is recorded for them belongs to `expert`."""
+
+    TABLE = "same_person"
+    HOME = Home.STUDY
+
+    expert: str
+
+
 class Tombstone(Fact, frozen=True, kw_only=True):
     """Its key is that of an expert who withdrew, or the UUID of a purged record. It wins every merge."""
 

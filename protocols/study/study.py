@@ -29,7 +29,7 @@ class Conflict(NamedTuple):
 
 
 class Study:
-    """Facts whose home is an expert's file take that expert's key as `expert`. A kind with one value uses the key ""."""
+    """Facts in an expert's file take that expert's key as `expert`. A kind with one value has the empty key."""
 
     def __init__(self, header: Header, files: Mapping[str, Tables], folder: Folder | None, *, writable: bool) -> None:
         self.header = header

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from protocols.study.folder import is_study
-from protocols.study.study import Study
-from tui.cli.options import DecimalMark, Encoding, Source
+from tui.cli.options import AsJson, DecimalMark, Encoding, Source, StudyFolder
+from tui.cli.output import say, say_json, say_warnings
 
 if TYPE_CHECKING:
     from tui.app import FractileApp
@@ -32,10 +31,105 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[STUDY]", help="
 @commands.command("open")
 def open_(source: Source, encoding: Encoding = None, decimal: DecimalMark = None) -> None:
     """Open a study's overview. For a file, offer to make a study of it."""
+    from protocols.study.folder import is_study
     from tui.app import FractileApp
+    from tui.home import opening
 
     if is_study(source):
-        run_app(FractileApp(Study.open(source)))
+        study, notice = opening.open_or_read(source)
+        run_app(FractileApp(study, lambda app: opening.announce(app, notice)))
+    else:
+        from protocols.exchange.source import open_source
+
+        warnings: list[str] = []
+        study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+        study.writable = False  # With no folder, a change would be lost on quitting.
+        run_app(FractileApp(study, lambda app: opening.offer_to_keep(app, warnings)))
+
+
+@commands.command()
+def session(
+    folder: StudyFolder,
+    expert: Annotated[str, typer.Option("--expert", metavar="ID", help="The expert's id.")],
+    notes: Annotated[bool, typer.Option("--notes", help="Only take notes, on a second laptop.")] = False,
+) -> None:
+    """Start or resume an expert's session."""
+    from protocols.cooke.experts import find_expert
+    from protocols.cooke.interview import Interview
+    from protocols.study.study import Study
+    from tui.app import FractileApp
+    from tui.session.page import session_screen
+
+    with Study.open(folder) as study:
+        interview = Interview(study, find_expert(study, expert), notes_only=notes)
+        run_app(FractileApp(study, lambda app: app.push_screen(session_screen(interview))))
+
+
+@commands.command()
+def check(source: Source, as_json: AsJson = False, encoding: Encoding = None, decimal: DecimalMark = None) -> None:
+    """List what is missing, unscorable or inconsistent."""
+    from protocols import checks
     from protocols.exchange.source import open_source
 
-    run_app(FractileApp(open_source(source)))
+    warnings: list[str] = []
+    result = checks.check(open_source(source, encoding=encoding, decimal=decimal, warnings=warnings))
+    findings = list(dict.fromkeys([*warnings, *result.findings]))
+    if as_json:
+        unmet = [criterion.text for criterion in result.readiness if not criterion.met]
+        say_json({"readiness": [criterion._asdict() for criterion in result.readiness]}, [*unmet, *findings])
+        return
+    for met, text in result.readiness:
+        say(f"{'ok' if met else '! '} {text}")
+    for text in findings:
+        say(f"!  {text}")
+    if not findings:
+        say("Nothing else is missing or inconsistent." if result.readiness else "Nothing is missing or inconsistent.")
+
+
+@commands.command()
+def pack(
+    folder: StudyFolder,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="The pack's new folder.")],
+    experts: Annotated[list[str], typer.Option("--expert", metavar="ID", help="Repeat this for each expert.")],
+    as_json: AsJson = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace a pack that has nothing left to merge.")] = False,
+) -> None:
+    """Write a study folder for a field laptop, with those experts only and no true values."""
+    from protocols.cooke.experts import expert_id, find_expert
+    from protocols.cooke.readiness import pack_warnings
+    from protocols.study.pack import write_pack
+    from protocols.study.study import Study
+
+    study = Study.read(folder)
+    keys = list(dict.fromkeys(find_expert(study, wanted) for wanted in experts))
+    write_pack(study, keys, out, force=force)
+    ids = [expert_id(study, key) for key in keys]
+    if as_json:
+        say_json({"pack": str(out), "experts": ids}, pack_warnings(study))
+    else:
+        say(f"Wrote the pack {out} for {', '.join(ids)}.")
+        say_warnings(pack_warnings(study))
+
+
+@commands.command()
+def merge(
+    folder: StudyFolder,
+    others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Packs or other copies of the study.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Only say what would change.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring other copies' records into a study."""
+    from protocols.study.merge import apply_merge, plan_merge
+    from protocols.study.study import Study
+
+    with Study.read(folder) if preview else Study.open(folder) as study:
+        plan = plan_merge(study, [Study.read(other) for other in others])
+        if not preview:
+            apply_merge(study, plan)
+    if as_json:
+        say_json({"changes": plan.changes, "applied": not preview}, plan.warnings)
+        return
+    say(("This would change:" if preview else "Merged:") if plan.changes else "Nothing new: the study is unchanged.")
+    for change in plan.changes:
+        say(f"  {change}")
+    say_warnings(plan.warnings)

@@ -1,10 +1,22 @@
 """The ways in which a study comes to be open."""
 
 import itertools
+import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from protocols.cooke.questions import title_of
+from protocols.study.errors import StudyInUse
+from protocols.study.records import Case
 from protocols.study.study import Study
+from tui.kit.dialogs import Notice, choose
+from tui.kit.flow import flow
+from tui.kit.page import Page
 from tui.preferences import home
+
+if TYPE_CHECKING:
+    from tui.app import FractileApp
 
 
 def free_name(path: Path) -> Path:
@@ -13,7 +25,59 @@ def free_name(path: Path) -> Path:
     return next(name for name in itertools.chain([path], numbered) if not name.exists())
 
 
+def folder_for(title: str, parent: Path) -> Path:
+    return free_name(parent / (re.sub(r"[\W_]+", "-", title.lower()).strip("-")[:60] or "study"))
+
+
 def fresh_example(folder: Path | None = None) -> Study:
     from protocols.example import example_study
 
     return example_study().save_as(folder or free_name(home() / "examples" / "dike-safety"))
+
+
+def open_or_read(folder: Path) -> tuple[Study, str]:
+    """The study and, if it can only be read, why."""
+    try:
+        return Study.open(folder), ""
+    except StudyInUse as error:
+        return Study.read(folder), f"{error}\n\nHere you can read the study, but not change it."
+
+
+def announce(app: "FractileApp", notice: str) -> None:
+    if notice:
+        app.push_screen(Notice("Read-only", notice))
+
+
+async def new_study(page: Page) -> None:
+    from tui.kit.form import Field, Values, fill_in
+
+    created = []
+
+    def create(values: Values) -> None:
+        study = Study.in_memory()
+        study.put("", Case(title=values["title"]))
+        created.append(study.save_as(folder_for(values["title"], Path(values["parent"]).expanduser())))
+
+    fields = [
+        Field("title", "Title", required=True),
+        Field("parent", "Keep it in", str(Path.cwd()), required=True, hint="The study gets a folder of its own there."),
+    ]
+    await fill_in(page, "New study", fields, create)
+    page.app.open_study(created[0])
+    page.app.notify(f"The study is in {created[0].folder}")
+
+
+@flow
+async def offer_to_keep(app: "FractileApp", warnings: Sequence[str] = ()) -> None:
+    """The open study was read from a file. Offer to give it a folder."""
+    from tui.kit.form import Field, fill_in
+
+    options = {True: "Make a study of it, which can be changed", False: "Only look: nothing is written"}
+    text = "\n\n".join(["This is a file, and not a study folder. The file itself is never changed.", *warnings])
+    if await choose(app, title_of(app.study), options, text):
+        created = []
+        field = Field("folder", "New folder", str(folder_for(title_of(app.study), Path.cwd())), required=True)
+        await fill_in(
+            app, "Make a study", [field], lambda v: created.append(app.study.save_as(Path(v["folder"]).expanduser()))
+        )
+        app.open_study(created[0])

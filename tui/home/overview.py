@@ -49,7 +49,9 @@ class OverviewScreen(Page):
 
     def refresh_page(self) -> None:
         self._states = step_states(self.study)
-        self._next = next((name for name in PLACES if self._state(name).advice), "")
+        urgent = ["field"] if self._state("field").mark is Mark.ATTENTION else []
+        # Printing the protocol is never owed, so it does not hold up the advice.
+        self._next = next((name for name in [*urgent, *PLACES] if self._state(name).advice and name != "protocol"), "")
         self.hint(f"Next: {self._state(self._next).advice}" if self._next else "Every step is done.")
         self._point_at(self.cursor or self._next or "case")
 

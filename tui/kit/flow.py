@@ -59,5 +59,9 @@ class Guarded(Screen[T]):
         except FractileError as error:
             self.app.show_problem(error)
 
+    def other_actions(self) -> dict[str, str]:
+        """Actions that have no key of their own, with their titles, for the palette."""
+        return {}
+
     def keep_draft(self) -> None:
         """Write what is being typed to `study.drafts`. The app calls this twice a second, and before it quits."""

@@ -164,6 +164,7 @@ class Form(Dialog[Values]):
             if self._save and inspect.isawaitable(outcome := self._save(values)):
                 await outcome
         except FractileError as error:
+            self.app.note_failure(error)
             self.query_one("#field-hint", Prose).add_class("problem").update(f"! {error}")
         else:
             self.finish(values)

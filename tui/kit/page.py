@@ -67,8 +67,9 @@ class Page(Guarded[Any]):
 
     def set_position(self, text: str) -> None:
         """Words for the top line, such as "Row 3 of 9"."""
-        self._position = text
-        self._top.refresh()
+        if text != self._position:
+            self._position = text
+            self._top.refresh()
 
     def trail(self) -> list[str]:
         return [title_of(self.study), self.title or ""]

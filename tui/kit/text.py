@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tui.kit.look import HEADING
+from tui.kit.look import HEADING, MUTED
 
 
 class Prose(Static):
@@ -62,6 +62,19 @@ class Pane(VerticalScroll):
 def labelled(parts: Iterable[tuple[str, str]], separator: str = "\n") -> Text:
     """Each label followed by its text, leaving out those with no text."""
     return Text(separator).join(Text.assemble((f"{label}  ", HEADING), text) for label, text in parts if text)
+
+
+def facts(parts: Iterable[tuple[str, str]], label_width: int | None = None) -> RenderableType:
+    """Labels in one column and their wrapped texts in another, leaving out those with no text."""
+    from rich.table import Table
+
+    rows = [(label, text) for label, text in parts if text]
+    table = Table.grid()
+    table.add_column(width=label_width or max((len(label) for label, _ in rows), default=0) + 2, style=MUTED)
+    table.add_column(overflow="fold")
+    for label, text in rows:
+        table.add_row(Text(label), Text(text))
+    return table if rows else ""
 
 
 def one_line(text: str) -> str:

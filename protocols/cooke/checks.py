@@ -1,0 +1,46 @@
+"""What is missing or doubtful in the questions and sessions."""
+
+from protocols.cooke.answers import current_answer, true_values, value_problem
+from protocols.cooke.experts import expert_id, finished, panel, shared_ids
+from protocols.cooke.questions import questions
+from protocols.cooke.record import confirmation
+from protocols.cooke.records import Question
+from protocols.cooke.review import follow_up, session_state
+from protocols.cooke.slips import likely_slips
+from protocols.numbers import exact
+from protocols.study.conflicts import name_conflict
+from protocols.study.study import Study
+
+
+def findings(study: Study) -> list[str]:
+    asked = questions(study)
+    found = [f"A conflict is not settled: {name_conflict(study, conflict)}." for conflict in study.conflicts()]
+    found += [f"Two experts have the id {expert_id(study, keys[0])}." for keys in shared_ids(study)]
+    if pending := [asked[key].id for key, value in true_values(study).items() if value is None]:
+        found.append(f"Seeds with no true value yet: {', '.join(pending)}.")
+    for key, expert in panel(study).items() if asked else ():
+        found += [f"{expert.id}: {finding}." for finding in _of_expert(study, key, asked)]
+    found += [
+        f"{expert_id(study, slip.expert)}: a unit slip on {asked[slip.question].id}? "
+        f"Their median is {exact(slip.median)} and the panel's {exact(slip.others)}."
+        for slip in likely_slips(study)
+    ]
+    return found
+
+
+def _of_expert(study: Study, expert: str, asked: dict[str, Question]) -> list[str]:
+    found = follow_up(study, expert)
+    if not finished(study, expert):
+        return [f"the session is {session_state(study, expert).lower()}", *found]
+    answers = {key: current_answer(study, expert, key) for key in asked}
+    if missing := [asked[key].id for key, answer in answers.items() if answer is None or answer.state == "parked"]:
+        found.append(f"no answer to {', '.join(missing)}")
+    for key, answer in answers.items():
+        problems = (
+            value_problem(asked[key], value) for value in (answer.values if answer else ()) if value is not None
+        )
+        if problem := next(filter(None, problems), None):
+            found.append(f"on {asked[key].id}, {problem.removesuffix('.')}")
+    if confirmation(study, expert) == "stale":
+        found.append("their record has changed since they confirmed it")
+    return found

@@ -1,0 +1,134 @@
+"""Packs out, packs back, and the conflicts that a merge leaves."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from engine.errors import FractileError
+from protocols.cooke.answers import asked_as
+from protocols.cooke.experts import expert_id, shared_ids, update_expert
+from protocols.cooke.readiness import pack_warnings
+from protocols.cooke.records import Answer, Question
+from protocols.cooke.review import answer_in_words, answered_count
+from protocols.study.conflicts import name_conflict
+from protocols.study.facts import Fact, local_time
+from protocols.study.merge import apply_merge, declare_same_person, plan_merge
+from protocols.study.pack import write_pack
+from protocols.study.records import Expert
+from protocols.study.study import Conflict, Study
+from tui.home.opening import free_name
+from tui.kit.dialogs import choose, choose_many, confirm, tell
+from tui.kit.flow import flow
+from tui.kit.form import Field, Values, fill_in
+from tui.kit.jobs import run_job
+from tui.kit.list_page import ListPage
+from tui.kit.listing import Cells, Column
+from tui.kit.text import Prose, facts
+
+Twins = tuple[str, ...]
+
+
+class FieldScreen(ListPage):
+    TITLE = "Packs and merging"
+    HELP = "field#packs"
+    COLUMNS = (Column("Conflict to settle", flex=True), "")
+    EMPTY = "There are no conflicts to settle."
+    ENTER = "Settle"
+    BINDINGS = [Binding("p", "pack", "Make a pack"), Binding("m", "merge", "Merge a pack")]
+
+    def body(self) -> ComposeResult:
+        parts = [
+            ("Pack (p)", "A copy for a field laptop, with only its own experts and no true values."),
+            ("Merge (m)", "Brings a pack's sessions back into this study, after a preview.\n"),
+        ]
+        yield Prose(facts(parts))
+        yield from super().body()
+
+    def rows(self) -> dict[Conflict | Twins, Cells]:
+        rows: dict[Conflict | Twins, Cells] = {
+            tuple(keys): (expert_id(self.study, keys[0]), "two experts under one id") for keys in shared_ids(self.study)
+        }
+        return rows | {c: (name_conflict(self.study, c), "changed on two laptops") for c in self.study.conflicts()}
+
+    def _versions(self, conflict: Conflict) -> list[tuple[Fact | None, str]]:
+        versions = []
+        for head in self.study.heads(conflict.kind, conflict.key, expert=conflict.expert):
+            words = head.value.describe() if head.value else "Deleted"
+            if isinstance(head.value, Answer) and (question := asked_as(self.study, conflict.key, head.value)):
+                words = f"{answer_in_words(head.value, question)}  {head.value.reason * bool(head.value.values)}"
+            versions.append((head.value, f"{words.strip()}  (saved {local_time(head.time)})"))
+        return versions
+
+    def details(self, key: Conflict | Twins) -> RenderableType:
+        if isinstance(key, Conflict):
+            question = self.study.get(Question, key.key)
+            versions = [(f"Version {n}", words) for n, (_, words) in enumerate(self._versions(key), 1)]
+            return facts([("Question", question.label if question else ""), *versions])
+        experts = self.study.all(Expert)
+        return facts(
+            (f"Entry {n}", f"{experts[at].label}, answers: {answered_count(self.study, at)}")
+            for n, at in enumerate(key, 1)
+        )
+
+    @flow
+    async def open_row(self, key: Conflict | Twins) -> None:
+        if not isinstance(key, Conflict):
+            await self._settle_twins(key)
+            return
+        versions = self._versions(key)
+        options = {at: f"Version {at + 1}" for at in range(len(versions))}
+        value = versions[
+            await choose(self, "Which version counts? The other stays in the history.", options, self.details(key))
+        ][0]
+        if value is None:
+            self.study.remove(key.kind, key.key, expert=key.expert)
+        else:
+            self.study.put(key.key, value, expert=key.expert)
+
+    async def _settle_twins(self, keys: Twins) -> None:
+        options = {False: "Different people: give the last another id", True: "One person: put their records together"}
+        if await choose(self, "Two experts have one id", options, self.details(keys)):
+            await confirm(self, "Put them together?", "This cannot be undone.", "They are one person")
+            declare_same_person(self.study, keys)
+            return
+        expert = self.study.all(Expert)[keys[-1]]
+        fields = [Field("id", "New id", expert.id, required=True)]
+        await fill_in(self, expert.label, fields, lambda v: update_expert(self.study, keys[-1], replace(expert, **v)))
+
+    @flow
+    async def action_pack(self) -> None:
+        experts = self.study.all(Expert)
+        if self.study.folder is None or not experts:
+            raise FractileError("A pack is made from a study folder that has experts in it.")
+        options = {key: f"{expert.id}  {expert.name}" for key, expert in experts.items()}
+        chosen = await choose_many(self, "Whose sessions will this laptop hold?", options)
+        if not chosen:
+            raise FractileError("Tick at least one expert with the space bar.")
+        folder = self.study.folder.resolve()
+        suggestion = str(free_name(folder.with_name(f"{folder.name}-pack")))
+
+        def save(values: Values) -> None:
+            write_pack(self.study, chosen, Path(values["folder"]).expanduser())
+
+        made = await fill_in(self, "Make the pack", [Field("folder", "New folder", suggestion, required=True)], save)
+        how = f"Copy this folder to the field laptop, and open it there:\n{made['folder']}"
+        await tell(self, "The pack is ready", "\n\n".join([how, *pack_warnings(self.study)]))
+
+    @flow
+    async def action_merge(self) -> None:
+        from tui.kit.pickers import pick_folder
+
+        self.study.require_writable()
+        path = await pick_folder(self, "The pack's folder")
+        plan = await run_job(self, "Reading the pack", lambda _: plan_merge(self.study, [Study.read(path)]))
+        if not plan.changes:
+            await tell(self, "Nothing to merge", f"Everything in {path.name} is in this study already.")
+            return
+        await confirm(
+            self, f"Merge {path.name}?", "\n".join([*plan.changes, *(f"! {w}" for w in plan.warnings)]), "Merge"
+        )
+        apply_merge(self.study, plan)
+        self.notify("Merged.")

@@ -1,0 +1,103 @@
+"""The end of a session: the expert reads all their answers, and confirms them."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from protocols.cooke.answers import current_answer, rationale_of
+from protocols.cooke.interview import Interview, Stop
+from protocols.cooke.record import confirmation
+from protocols.cooke.review import answer_in_words
+from protocols.modelling.interview import dependence_lines, pairs_to_ask
+from protocols.numbers import counted
+from tui.kit.dialogs import choose
+from tui.kit.flow import flow
+from tui.kit.listing import Cells, Column, Listing
+from tui.kit.look import HEADING, WARNING
+from tui.kit.text import Pane, facts
+from tui.session.page import SessionPage
+
+_FINISH, _PAIRS = Stop("review"), Stop("review", "pairs")
+
+
+class ReviewScreen(SessionPage):
+    TITLE = "Review"
+    HELP = "session#the-review"
+    DEFAULT_CSS = """
+    ReviewScreen Listing { height: auto; max-height: 70%; }
+    """
+
+    def __init__(self, interview: Interview) -> None:
+        super().__init__(interview)
+        columns = Column("", "right"), Column("Question", flex=True), Column("Answer", flex=True)
+        self._listing, self._pane = Listing(*columns, enter="Choose"), Pane()
+
+    def body(self) -> ComposeResult:
+        yield self._listing
+        yield self._pane
+
+    def on_mount(self) -> None:
+        if pairs_to_ask(self.study, self.expert):
+            self.call_later(self._ask_pairs)
+
+    def _ask_pairs(self) -> None:
+        from tui.modelling.dependence_session import DependenceSession
+
+        self.app.push_screen(DependenceSession(self.expert))
+
+    def _half_typed(self, key: str) -> bool:
+        return key in self.interview.draft.entries and self.interview.entry(key).has_unrecorded_numbers
+
+    def _loose_ends(self) -> list[str]:
+        answers = {key: current_answer(self.study, self.expert, key) for key in self.interview.questions}
+        return [key for key, a in answers.items() if a is None or a.state == "parked" or self._half_typed(key)]
+
+    def refresh_page(self) -> None:
+        loose = set(self._loose_ends())
+        rows: dict[Stop, Cells] = {_FINISH: ("", Text("Confirm and finish", HEADING), "")}
+        for number, (key, question) in enumerate(self.interview.questions.items(), 1):
+            said = answer_in_words(current_answer(self.study, self.expert, key), question)
+            said += ", with a draft" * self._half_typed(key)
+            rows[Stop("question", key)] = (
+                str(number),
+                question.label,
+                Text(f"! {said}", WARNING) if key in loose else said,
+            )
+        if lines := dependence_lines(self.study, self.expert):
+            rows[_PAIRS] = ("", "How the quantities go together", counted(len(lines), "answer"))
+        self._listing.show(rows)
+
+    def on_listing_highlighted(self) -> None:
+        stop = self._listing.key
+        if stop == _PAIRS:
+            self._pane.show("\n".join(dependence_lines(self.study, self.expert)))
+        elif stop == _FINISH:
+            stale = confirmation(self.study, self.expert) == "stale"
+            changed = "The record has changed since it was confirmed. " * stale
+            self._pane.show(
+                f"{changed}Go through the answers with the expert: ↓ shows each with its rationale, and Enter opens "
+                "it for revising. Then come back to the top line to finish."
+            )
+        elif stop:
+            question = self.interview.questions[stop.key]
+            said = answer_in_words(current_answer(self.study, self.expert, stop.key), question)
+            rationale = rationale_of(self.study, self.expert, stop.key)
+            self._pane.show(facts([("Question", question.label), ("Answer", said), ("Rationale", rationale)]))
+
+    @flow
+    async def on_listing_selected(self, event: Listing.Selected) -> None:
+        if event.key == _PAIRS:
+            self._ask_pairs()
+        elif event.key != _FINISH:
+            await self.go_to(event.key)
+        elif self.current:
+            await self._finish()
+
+    async def _finish(self) -> None:
+        if loose := self._loose_ends():
+            options = {True: "Go to the first of them", False: "Finish all the same"}
+            if await choose(self, f"{counted(len(loose), 'question is', 'questions are')} still open", options):
+                await self.go_to(Stop("question", loose[0]))
+                return
+        options = {True: "The expert confirms: this is what I said", False: "Finish, and have it confirmed later"}
+        self.interview.finish(confirmed=await choose(self, "Finish the session?", options))
+        self.go_on()
