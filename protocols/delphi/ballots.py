@@ -1,6 +1,7 @@
 """One expert's answers and reasons. An answer stands in later rounds until the expert gives another."""
 
 from collections.abc import Iterator
+from urllib.parse import quote, unquote
 
 from engine.structure.cycles import Arc
 from protocols.delphi.records import Answer, Ballot, VoteReason
@@ -9,12 +10,21 @@ from protocols.study.study import Study
 BLANK = Ballot()
 
 
+def key_of(*parts: object) -> str:
+    """A network file may have given a variable an id with a slash in it."""
+    return "/".join(quote(str(part), safe="") for part in parts)
+
+
+def parts_of(key: str) -> list[str]:
+    return [unquote(part) for part in key.split("/")]
+
+
 def ballot_key(number: int, effect: str) -> str:
-    return f"{number}/{effect}"
+    return key_of(number, effect)
 
 
 def reason_key(number: int, arc: Arc) -> str:
-    return f"{number}/{arc[1]}/{arc[0]}"
+    return key_of(number, arc[1], arc[0])
 
 
 def ballot_in(study: Study, expert: str, number: int, effect: str) -> Ballot:
@@ -28,13 +38,13 @@ def reason_in(study: Study, expert: str, number: int, arc: Arc) -> str:
 
 def all_ballots(study: Study, expert: str) -> Iterator[tuple[int, str, Ballot]]:
     """Each round, effect and ballot, with the earlier rounds first."""
-    keyed = ((key.split("/"), ballot) for key, ballot in study.all(Ballot, expert=expert).items())
+    keyed = ((parts_of(key), ballot) for key, ballot in study.all(Ballot, expert=expert).items())
     for (number, effect), ballot in sorted(keyed, key=lambda pair: int(pair[0][0])):
         yield int(number), effect, ballot
 
 
 def all_reasons(study: Study, expert: str) -> Iterator[tuple[int, Arc, str]]:
-    keyed = ((key.split("/"), reason) for key, reason in study.all(VoteReason, expert=expert).items())
+    keyed = ((parts_of(key), reason) for key, reason in study.all(VoteReason, expert=expert).items())
     for (number, effect, cause), reason in sorted(keyed, key=lambda pair: int(pair[0][0])):
         yield int(number), (cause, effect), reason.text
 

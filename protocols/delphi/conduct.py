@@ -12,7 +12,16 @@ from engine.structure.sharing import share_out
 from protocols.cooke.experts import panel
 from protocols.delphi.constraints import possible
 from protocols.delphi.records import Round, Seat
-from protocols.delphi.rounds import closed_rounds, count_questions, current_round, require_open, rounds, rules_of, seats
+from protocols.delphi.rounds import (
+    Questions,
+    closed_rounds,
+    count_questions,
+    current_round,
+    require_open,
+    rounds,
+    rules_of,
+    seats,
+)
 from protocols.delphi.tallies import count_of, next_questions
 from protocols.study.study import Study
 
@@ -45,16 +54,21 @@ def usual_panel(study: Study) -> list[str]:
     return list(seats(study, max(rounds(study), default=0)) or panel(study))
 
 
-def open_round(study: Study, experts: Sequence[str] | None = None, deadline: str = "") -> int:
-    """Fix the next round's questions, share them out, and publish the summary of the round before."""
-    require_main_study(study)
-    if (still_open := current_round(study)) is not None:
-        raise FractileError(f"Round {still_open} is still open. Close it first.")
+def require_questions(study: Study) -> Questions:
     require_within(len(possible(study).variables), MAX_SURVEY_VARIABLES, "variables in a survey")
     if not count_questions(questions := next_questions(study)):
         raise FractileError(
             "There is nothing to ask. A round needs two variables of which one may influence the other."
         )
+    return questions
+
+
+def open_round(study: Study, experts: Sequence[str] | None = None, deadline: str = "") -> int:
+    """Fix the next round's questions, share them out, and publish the summary of the round before."""
+    require_main_study(study)
+    if (still_open := current_round(study)) is not None:
+        raise FractileError(f"Round {still_open} is still open. Close it first.")
+    questions = require_questions(study)
     number = max(rounds(study), default=0) + 1
     experts = usual_panel(study) if experts is None else experts
     with study.change():

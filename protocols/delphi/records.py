@@ -13,6 +13,7 @@ Confidence = Literal["low", "medium", "high"] | Annotated[float, Meta(ge=0)] | N
 """A number is kept as a spreadsheet gave it."""
 Method = Literal["dawid-skene", "majority"]
 Pairs = tuple[tuple[str, str], ...]
+Vote = tuple[Answer, Confidence]
 
 
 class Rules(Fact, frozen=True, kw_only=True):
@@ -110,7 +111,7 @@ class Ballot(Fact, frozen=True, kw_only=True):
     unsure: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, votes: dict[str, tuple[Answer, Confidence]]) -> Self:
+    def of(cls, votes: dict[str, Vote]) -> Self:
         return cls(
             yes={cause: confidence for cause, (answer, confidence) in votes.items() if answer == "yes"},
             no={cause: confidence for cause, (answer, confidence) in votes.items() if answer == "no"},
@@ -121,14 +122,14 @@ class Ballot(Fact, frozen=True, kw_only=True):
     def causes(self) -> set[str]:
         return {*self.yes, *self.no, *self.unsure}
 
-    def vote(self, cause: str) -> tuple[Answer, Confidence] | None:
+    def vote(self, cause: str) -> Vote | None:
         if cause in self.yes:
             return "yes", self.yes[cause]
         if cause in self.no:
             return "no", self.no[cause]
         return ("unsure", None) if cause in self.unsure else None
 
-    def votes(self) -> dict[str, tuple[Answer, Confidence]]:
+    def votes(self) -> dict[str, Vote]:
         return {cause: vote for cause in (*self.yes, *self.no, *self.unsure) if (vote := self.vote(cause))}
 
     def revised_by(self, later: Self) -> Self:

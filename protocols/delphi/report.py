@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from protocols.delphi.ballots import latest_ballots, latest_reasons
 from protocols.delphi.proposals import proposals
-from protocols.delphi.records import Adoption
-from protocols.delphi.results import adoption_change, cautions, changes, ending, structure_of
+from protocols.delphi.results import cautions, changes, ending, is_adopted, structure_of
 from protocols.delphi.rounds import closed_rounds, seats
 from protocols.delphi.structure import Structure
 from protocols.delphi.wording import arrow, path_of, share, tally_in_words, vote_in_words
@@ -31,11 +30,10 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
         return []
     structure, network = structure_of(study), network_of(study)
     variables = structure.count.variables
-    adopted = study.get(Adoption) and not any(adoption_change(study))
     result = (
         f"Round {structure.number} gives {counted(len(structure.arcs), 'arc')} between "
         f"{counted(len(variables), 'variable')}. {ending(study) or 'The rounds have not ended.'}"
-        + (" This structure was adopted as the study's network." if adopted else "")
+        + (" This structure was adopted as the study's network." if is_adopted(study) else "")
     )
     blocks: list[Block] = [
         Heading("The structure of the network"),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.errors import FractileError
 from engine.structure.cycles import Arc, cycle_through
+from protocols.delphi.ballots import key_of, parts_of
 from protocols.delphi.conduct import require_main_study, settle
 from protocols.delphi.records import Adoption, Ballot, Constraints, Method, Round, Rules, Ruling
 from protocols.delphi.rounds import closed_rounds, current_round, rules_of, seats
@@ -99,19 +100,20 @@ def cautions(study: Study, structure: Structure) -> list[str]:
 
 
 def rulings(study: Study) -> dict[Arc, Ruling]:
-    return {(key.split("/")[0], key.split("/")[1]): ruling for key, ruling in study.all(Ruling).items()}
+    keyed = ((parts_of(key), ruling) for key, ruling in study.all(Ruling).items())
+    return {(cause, effect): ruling for (cause, effect), ruling in keyed}
 
 
 def rule(study: Study, arc: Arc, ruling: Ruling | None) -> None:
     """Keep or remove an arc whatever its support, or with None leave it to the panel again."""
     if ruling is None:
-        study.remove(Ruling, "/".join(arc))
+        study.remove(Ruling, key_of(*arc))
         return
     kept = (other for other, earlier in structure_of(study).rulings.items() if earlier.keep)
     if ruling.keep and (cycle := cycle_through(arc, kept)):
         path = path_of(network_of(study), cycle)
         raise FractileError(f"You have already kept the other arcs of the cycle {path}. Take one of those back first.")
-    study.put("/".join(arc), ruling)
+    study.put(key_of(*arc), ruling)
 
 
 def adoption_change(study: Study) -> Change:
@@ -120,6 +122,10 @@ def adoption_change(study: Study) -> Change:
     asked = set(structure.count.variables)
     links = [(parent, child.id) for child in network_of(study).values() for parent in child.parents]
     return Change.between([arc for arc in links if {*arc} <= asked], structure.arcs)
+
+
+def is_adopted(study: Study) -> bool:
+    return study.get(Adoption) == Adoption(round=structure_of(study).number) and not any(adoption_change(study))
 
 
 def adopt(study: Study) -> None:

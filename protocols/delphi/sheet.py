@@ -10,6 +10,7 @@ from engine.errors import FractileError
 from engine.limits import MAX_NODES, require_within
 from protocols.cooke.experts import expert_id, normal_id
 from protocols.delphi.ballots import all_ballots, all_reasons, ballot_in, ballot_key, reason_key
+from protocols.delphi.conduct import settle
 from protocols.delphi.records import Ballot, Round, Seat, Spelling, VoteReason
 from protocols.delphi.rounds import closed_rounds, current_round, rounds
 from protocols.delphi.vote_rows import Given, VoteRows, read_rows
@@ -45,6 +46,7 @@ def read(sheet: Sheet, into: Importer) -> None:
             study.put(str(number), Round(closed=True))
         seat = study.get(Seat, str(number), expert=expert) or Seat()
         study.put(str(number), replace(seat, finished=True), expert=expert)
+    settle(study)
     if late:
         into.warn(f"{sheet.place}: {counted(late, 'vote')} came after the round had closed, and will be counted.")
 

@@ -10,15 +10,13 @@ from engine.structure.cycles import Arc, a_cycle
 from protocols.audience import WITHHELD
 from protocols.delphi.ballots import BLANK, ballot_in, ballot_key, latest_ballots, latest_reasons, reason_in, reason_key
 from protocols.delphi.conduct import settle
-from protocols.delphi.records import Answer, Ballot, Confidence, Proposal, Seat, Summary, Tally, VoteReason
+from protocols.delphi.records import Answer, Ballot, Confidence, Proposal, Seat, Summary, Tally, Vote, VoteReason
 from protocols.delphi.rounds import answered, closed_rounds, count_questions, questions_for, require_open
 from protocols.delphi.tallies import Reasons
 from protocols.delphi.wording import path_of
 from protocols.network.graph import network_of
 from protocols.study.facts import new_uuid
 from protocols.study.study import Study
-
-Vote = tuple[Answer, Confidence]
 
 
 class Question(NamedTuple):
@@ -71,6 +69,13 @@ class Survey:
 
     def arcs(self) -> list[Arc]:
         return [(cause, effect) for effect, causes in self.questions.items() for cause in causes]
+
+    def after(self, arc: Arc) -> Arc | None:
+        """The question that follows; None at the end."""
+        causes, effects = self.questions[arc[1]], list(self.questions)
+        if arc[0] != causes[-1]:
+            return causes[causes.index(arc[0]) + 1], arc[1]
+        return next(((self.questions[effect][0], effect) for effect in effects[effects.index(arc[1]) + 1 :]), None)
 
     def question(self, arc: Arc) -> Question:
         cause, effect = arc

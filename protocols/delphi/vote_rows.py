@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine.errors import FractileError
 from protocols.delphi.confidence import SCALE_TOPS
-from protocols.delphi.records import Answer, Confidence
+from protocols.delphi.records import Answer, Confidence, Vote
 from protocols.exchange.importer import Importer
 from protocols.formats.cells import Cell
 from protocols.formats.sheets import Row, Sheet
@@ -19,7 +19,6 @@ _ANSWERS: dict[str, Answer] = {
     **dict.fromkeys(("unsure", "u", "not sure", "?"), "unsure"),
 }
 _CONFIDENCES: dict[str, Confidence] = {"low": "low", "medium": "medium", "high": "high"}
-Vote = tuple[Answer, Confidence]
 
 
 class Given(Struct, gc=False):

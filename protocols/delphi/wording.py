@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from engine.structure.cycles import Arc
-from protocols.delphi.records import Answer, Confidence, Method, Spelling, Tally
+from protocols.delphi.records import Method, Spelling, Tally, Vote
 from protocols.network.graph import Network
 from protocols.numbers import exact
 from protocols.study.study import Study
@@ -34,7 +34,7 @@ def question_about(network: Network, arc: Arc) -> str:
     return f"Does “{network[arc[0]].label}” directly influence “{network[arc[1]].label}”?"
 
 
-def vote_in_words(vote: tuple[Answer, Confidence] | None) -> str:
+def vote_in_words(vote: Vote | None) -> str:
     if vote is None:
         return ""
     answer, confidence = vote

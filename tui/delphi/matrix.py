@@ -1,0 +1,122 @@
+"""A square of causes by effects with a cursor. Only the visible cells are drawn."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from engine.structure.cycles import Arc
+from tui.kit.look import HEADING, MUTED
+from tui.kit.text import one_line
+
+_CELL = 5
+_CORNER = "Cause ↓   Effect →"
+
+
+class Matrix(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Matrix { height: 1fr; overflow: auto auto; background: transparent; }"
+    BINDINGS = [
+        Binding("up", "move(-1, 0)", show=False),
+        Binding("down", "move(1, 0)", show=False),
+        Binding("left", "move(0, -1)", show=False),
+        Binding("right", "move(0, 1)", show=False),
+        Binding("pageup", "move(-10, 0)", show=False),
+        Binding("pagedown", "move(10, 0)", show=False),
+        Binding("home", "move(0, -10)", show=False),
+        Binding("end", "move(0, 10)", show=False),
+    ]
+
+    class Moved(Message):
+        pass
+
+    @dataclass
+    class Chosen(Message):
+        """Enter, space, or a click on the cursor's cell."""
+
+        arc: Arc
+
+    def __init__(self, *, enter: str, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._labels: Mapping[str, str] = {}
+        self._keys: list[str] = []
+        self._cell: Callable[[str, str], Text] = lambda cause, effect: Text()
+        self._row, self._column, self._margin = 0, 1, 0
+        self._bindings.bind("enter,space", "choose", enter)
+
+    @property
+    def arc(self) -> Arc | None:
+        return (self._keys[self._row], self._keys[self._column]) if self._keys else None
+
+    @property
+    def _first_column(self) -> int:
+        return math.ceil(self.scroll_offset.x / _CELL)
+
+    def show(self, labels: Mapping[str, str], cell: Callable[[str, str], Text]) -> None:
+        """`cell` gives at most four characters for a cause and an effect."""
+        self._labels, self._keys, self._cell = labels, list(labels), cell
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        longest = max(map(cell_len, self._labels.values()), default=0) + 5
+        room = max(self.size.width - _CELL * len(self._keys) - 1, self.size.width // 3)
+        self._margin = max(min(longest, room), len(_CORNER) + 1)
+        self.virtual_size = Size(self._margin + _CELL * len(self._keys), len(self._keys) + 1)
+        self.action_move(0, 0)
+
+    def render_line(self, y: int) -> Strip:
+        top = self.scroll_offset.y
+        row, first = top + y - 1, self._first_column
+        if not self._keys or row >= len(self._keys):
+            return Strip.blank(self.size.width, self.rich_style)
+        if y:
+            line = Text(f"{row + 1:>3} {one_line(self._labels[self._keys[row]])}", HEADING if row == self._row else "")
+        else:
+            line = Text(_CORNER, MUTED)
+        line.truncate(self._margin - 1, overflow="ellipsis", pad=True)
+        line = Text.assemble(line, " ")
+        for column in range(first, min(first + (self.size.width - self._margin) // _CELL + 1, len(self._keys))):
+            if y:
+                cell = self._cell(self._keys[row], self._keys[column])
+            else:
+                cell = Text(f"{column + 1} ", HEADING if column == self._column else MUTED)
+            cell.align("right", _CELL - 1)
+            if y and (row, column) == (self._row, self._column):
+                cell.stylize("bold reverse")
+            line.append(" ").append_text(cell)
+        return Strip(line.render(self.app.console)).apply_style(self.rich_style).crop_extend(0, self.size.width, None)
+
+    def action_move(self, rows: int, columns: int) -> None:
+        last = max(len(self._keys) - 1, 0)
+        self._row, self._column = (min(max(at, 0), last) for at in (self._row + rows, self._column + columns))
+        room = self.scrollable_content_region
+        if room.height > 1 and room.width >= self._margin + _CELL:
+            left = min(
+                max(self.scroll_offset.x, (self._column + 1) * _CELL - room.width + self._margin), self._column * _CELL
+            )
+            top = min(max(self.scroll_offset.y, self._row - room.height + 2), self._row)
+            self.scroll_to(left, top, animate=False, immediate=True)
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def action_choose(self) -> None:
+        if self.arc:
+            self.post_message(self.Chosen(self.arc))
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at is None or at.y < 1 or at.x < self._margin:
+            return
+        row, column = at.y - 1 + self.scroll_offset.y, (at.x - self._margin) // _CELL + self._first_column
+        if (row, column) == (self._row, self._column):
+            self.action_choose()
+        elif max(row, column) < len(self._keys):
+            self.action_move(row - self._row, column - self._column)
