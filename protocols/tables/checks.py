@@ -29,7 +29,7 @@ def _about_variable(study: Study, variable: str, experts: list[str]) -> list[str
         doubts = open_doubts(table)
         for doubt in doubts[:_MOST_PER_TABLE]:
             lines.append(
-                f"{where}: “{table.describe(doubt.row)}” against “{table.describe(doubt.other)}”. {doubt.words}"
+                f"{where}: “{table.describe(doubt.row)}” against “{table.describe(doubt.other)}”. {doubt.explain()}"
             )
         if len(doubts) > _MOST_PER_TABLE:
             lines.append(f"{where}: {counted(len(doubts) - _MOST_PER_TABLE, 'more pair')} of rows at odds.")

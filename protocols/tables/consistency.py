@@ -1,7 +1,8 @@
 """The checks within one expert's table, in words, and repair."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from engine.errors import FractileError
 from engine.progress import Progress, unwatched
@@ -28,6 +29,8 @@ SHAPE_WORDS = {
     "uneven": "uneven",
 }
 
+_Found = tuple[Place, Place, Callable[[], str]]
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -36,8 +39,9 @@ class Doubt:
     row: Place
     other: Place
     numbers: tuple[Row, Row]
-    words: str
     reason: str
+    explain: Callable[[], str]
+    """What conflicts, in words. A pasted table can have thousands of doubts, and few are ever read."""
 
 
 def expert_table(study: Study, expert: str, variable: str) -> ExpertTable:
@@ -58,8 +62,8 @@ def doubts(table: ExpertTable, about: Place | None = None) -> list[Doubt]:
     found = _broken_runs(table, rows, about) if check == "shape" else _against_direction(table, rows, about)
     kept = table.study.all(KeptRow, expert=table.expert)
     return [
-        Doubt(row, other, (rows[row], rows[other]), words, _reason(table, kept, rows, row, other))
-        for row, other, words in found
+        Doubt(row, other, (rows[row], rows[other]), _reason(table, kept, rows, row, other), explain)
+        for row, other, explain in found
     ]
 
 
@@ -76,6 +80,14 @@ def keep_row(table: ExpertTable, place: Place, reason: str) -> None:
     table.study.put(table.key(place), kept, expert=table.expert)
 
 
+def kept_reasons(table: ExpertTable) -> dict[str, str]:
+    """Each row, in words, that still stands as it was kept, and the reason. Switching a check off removes none."""
+    kept = table.study.all(KeptRow, expert=table.expert)
+    rows = table.rows() if kept else {}
+    records = ((place, kept.get(table.key(place))) for place in rows)
+    return {table.describe(at): record.reason for at, record in records if record and record.probabilities == rows[at]}
+
+
 def propose_repair(sheet: Sheet, progress: Progress = unwatched) -> dict[Place, GivenRow]:
     """The rows that would change in the nearest table that follows every direction. Nothing is recorded."""
     rows = sheet.rows()
@@ -89,14 +101,12 @@ def propose_repair(sheet: Sheet, progress: Progress = unwatched) -> dict[Place, 
     return {place: GivenRow(tuple(row)) for place, row in proposed if tuple(row) != rows[place]}
 
 
-def _against_direction(
-    table: ExpertTable, rows: dict[Place, Row], about: Place | None
-) -> Iterator[tuple[Place, Place, str]]:
+def _against_direction(table: ExpertTable, rows: dict[Place, Row], about: Place | None) -> Iterator[_Found]:
     for conflict in conflicts(table.as_arrays(rows), checked_directions(table.network, table.variable.id), about):
         pair = (
             (conflict.weaker, conflict.stronger) if about == conflict.weaker else (conflict.stronger, conflict.weaker)
         )
-        yield *pair, _conflict_in_words(table, conflict)
+        yield *pair, partial(_conflict_in_words, table, conflict)
 
 
 def _conflict_in_words(table: ExpertTable, conflict: Conflict) -> str:
@@ -113,13 +123,13 @@ def _conflict_in_words(table: ExpertTable, conflict: Conflict) -> str:
     )
 
 
-def _broken_runs(table: ExpertTable, rows: dict[Place, Row], about: Place | None) -> Iterator[tuple[Place, Place, str]]:
+def _broken_runs(table: ExpertTable, rows: dict[Place, Row], about: Place | None) -> Iterator[_Found]:
     places = list(rows)
     for at in range(RUN_LENGTH, len(places)) if about is None else [places.index(about)]:
         earlier, row = places[max(at - RUN_LENGTH, 0) : at], rows[places[at]]
         if usual := broken_run([rows[place] for place in earlier], row):
             words = f"This row is {SHAPE_WORDS[shape_of(row)]}, but the three before it are {SHAPE_WORDS[usual]}."
-            yield places[at], earlier[-1], words
+            yield places[at], earlier[-1], partial(str, words)
 
 
 def _reason(table: ExpertTable, kept: Mapping[str, KeptRow], rows: Mapping[Place, Row], *pair: Place) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from protocols.cooke.experts import expert_id, normal_id
 from protocols.network.graph import network_of
+from protocols.network.imported import has_imported_table
 from protocols.network.methods import setbacks
 from protocols.network.records import State, Variable
 from protocols.numbers import counted
@@ -14,7 +15,14 @@ def consequences(study: Study, edit: Callable[[Study], object]) -> list[str]:
     """A line for each table that the edit would set back. It is only tried, and a wrong edit raises."""
     network = network_of(study)
     lines = []
-    for setback in setbacks(study, edit):
+
+    def tried(trial: Study) -> None:
+        edit(trial)
+        for key, variable in network.items():
+            if has_imported_table(study, key) and not has_imported_table(trial, key):
+                lines.append(f"{variable.label}: the table that came from a file no longer applies.")
+
+    for setback in setbacks(study, tried):
         kept = f"keeps {setback.before.given - setback.lost:,} of {counted(setback.before.given, 'answer')}"
         to_ask = f"; {setback.to_ask:,} to ask" if setback.to_ask else ""
         lines.append(f"{network[setback.variable].label}, {expert_id(study, setback.expert)}: {kept}{to_ask}.")

@@ -23,7 +23,7 @@ from protocols.tables.row_entry import GivenRow
 def save_parameters(sheet: NoisySheet, path: Path, *, force: bool = False) -> None:
     """Write the leak and the net rows, with nothing that says whose they are."""
     where = sheet.study, sheet.expert, sheet.variable.id
-    given, needed = sheet.method.coverage(*where)
+    given, needed = sheet.coverage()
     if given < needed:
         raise FractileError(f"The parameters still need {counted(needed - given, 'answer')} before they can be saved.")
     if path.suffix.lower() != ".toml":

@@ -14,7 +14,7 @@ from engine.tables.shapes import Shape, usual_shape
 from engine.tables.table import Floats, States
 from protocols.cooke.experts import panel
 from protocols.network.graph import network_of
-from protocols.network.methods import coverage_of, table_of
+from protocols.network.methods import Coverage, coverage_of, table_of
 from protocols.numbers import counted
 from protocols.study.study import Study
 from protocols.tables.consistency import SHAPE_WORDS
@@ -100,8 +100,8 @@ def why_no_comparison(study: Study) -> str:
     return "The comparison with the panel waits until this laptop's answers are merged." if study.header.pack else ""
 
 
-def require_complete(study: Study, expert: str, variable: str) -> None:
-    given, needed = coverage_of(study, expert, variable)
+def require_complete(coverage: Coverage) -> None:
+    given, needed = coverage
     if given < needed:
         raise FractileError(
             f"This table still needs {counted(needed - given, 'answer')} before it can be closed. "
@@ -111,7 +111,7 @@ def require_complete(study: Study, expert: str, variable: str) -> None:
 
 def compare(study: Study, expert: str, variable: str, progress: Progress = unwatched) -> Comparison | None:
     """The expert's finished table beside the rest of the panel; None while there is nothing to show them."""
-    require_complete(study, expert, variable)
+    require_complete(coverage_of(study, expert, variable))
     if why_no_comparison(study):
         return None
     summary = summarise(study, variable, progress)

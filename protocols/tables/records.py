@@ -49,6 +49,9 @@ class PinnedRow(Fact, frozen=True, kw_only=True):
     TABLE = "pinned_rows"
     HOME = Home.EXPERT
 
+    def describe(self) -> str:
+        return "pinned against repair"
+
 
 class ClosedTable(Fact, frozen=True, kw_only=True):
     """The expert has finished the table of the variable that is its key."""

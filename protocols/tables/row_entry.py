@@ -136,6 +136,14 @@ class RowEntry:
             ways["Let the last take the rest"] = topped_up.typed
         return ways
 
+    def as_probabilities(self) -> Typed | None:
+        """The row in the other unit, if the remainder is about to top up per cent that look like 0.8 and 0.15."""
+        if self.typed.unit is not Unit.PERCENT or self.text or not self.remainder() or not 0 < self.sum < 1:
+            return None
+        other = RowEntry(replace(self.typed, unit=Unit.PROBABILITY))
+        other.fill_remainder()
+        return other.typed
+
     def paste(self, texts: Sequence[str]) -> None:
         """A whole row replaces this one; fewer cells go in from the cursor on."""
         cells = list(self.typed.cells)

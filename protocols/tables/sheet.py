@@ -9,12 +9,12 @@ from engine.tables.entered import Place
 from engine.tables.rows import Row
 from protocols.network.entries import direct_rows, put_row, remove_row
 from protocols.network.graph import find_state
-from protocols.network.methods import DIRECT, MAX_DIRECT_ROWS, Method, choose_method
+from protocols.network.methods import DIRECT, MAX_DIRECT_ROWS, Coverage, Method, choose_method, method_of
 from protocols.network.records import Entry, NoisyRow
 from protocols.study.study import Study
 from protocols.tables.expert_table import ExpertTable, RowQuestion, row_question
 from protocols.tables.records import PinnedRow
-from protocols.tables.row_entry import GivenRow, Typed
+from protocols.tables.row_entry import GivenRow, RowEntry, Typed
 from protocols.tables.units import Unit
 
 Changes = Mapping[Place, GivenRow | None]
@@ -72,7 +72,7 @@ class Sheet(ExpertTable, ABC):
     def typed(self, place: Place, unit: Unit) -> Typed:
         """The cells to start from: as they were typed, if that was in this unit."""
         entry, row = self.entries.get(place), self.answer(place)
-        if entry and entry.probabilities == row and entry.unit == unit and entry.typed:
+        if entry and entry.probabilities == row and entry.unit == unit and RowEntry(Typed(entry.typed, unit)).given():
             return Typed(entry.typed, unit)
         return Typed.of(row, unit) if row else Typed(("",) * len(self.outcomes), unit)
 
@@ -95,6 +95,15 @@ class Sheet(ExpertTable, ABC):
         if differing:
             self._save(differing)
             self._undone_by.append({place: before[place] for place in differing})
+
+    def coverage(self) -> Coverage:
+        return self.method.coverage(self.study, self.expert, self.variable.id)
+
+    def take_up(self) -> None:
+        """Coming back to a complete sheet makes it count again. Only looking at an unfinished one changes nothing."""
+        where = self.study, self.expert, self.variable.id
+        if self.study.writable and method_of(*where) is not self.method and self.coverage().complete:
+            choose_method(*where, self.method.name)
 
     def undo(self) -> Place:
         """Put back what the last step replaced, as a new revision. Returns its first row."""

@@ -1,5 +1,6 @@
 """Probabilities, per cent and counts: reading one cell, and showing a row so that it still adds up."""
 
+import math
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
@@ -11,6 +12,7 @@ from engine.tables.rows import SUM_TOLERANCE, apportion
 from protocols.numbers import exact, readings, rounded
 from protocols.study.study import Study
 
+_MOST_DECIMALS = 4
 VERBAL_SCALE = {
     "impossible": 1,
     "improbable": 15,
@@ -76,15 +78,20 @@ def show_row(row: Sequence[float], unit: Unit = Unit.PERCENT, decimals: int = 1)
     return [f"{units / 10**places:.{places}f}" for units in apportion(row, 10 ** (decimals + 2))]
 
 
-def row_in_words(row: Sequence[float]) -> str:
-    return " / ".join(text.removesuffix(".0") for text in show_row(row)) + " %"
+def row_in_words(row: Sequence[float], *beside: Sequence[float]) -> str:
+    """In per cent, with enough decimals to show a small chance, and how it differs from the rows beside it."""
+    sizes = [share for one in (row, *beside) for share in one]
+    sizes += [max(abs(a - b) for a, b in zip(row, other, strict=True)) for other in beside]
+    smallest = min(size for size in sizes if size > 1e-9)
+    decimals = min(max(1, math.ceil(1 - math.log10(100 * smallest) - 1e-9)), _MOST_DECIMALS)
+    return " / ".join(text.rstrip("0").rstrip(".") for text in show_row(row, Unit.PERCENT, decimals)) + " %"
 
 
 class EntryStyle(msgspec.Struct, frozen=True):
     """How an expert likes to type and read rows. It changes no answer, so it is kept with the drafts."""
 
     unit: Unit = Unit.PERCENT
-    decimals: Annotated[int, msgspec.Meta(ge=0, le=4)] = 1
+    decimals: Annotated[int, msgspec.Meta(ge=0, le=_MOST_DECIMALS)] = 1
 
     @classmethod
     def of(cls, study: Study, expert: str) -> "EntryStyle":

@@ -8,6 +8,7 @@ from textual.containers import Horizontal
 
 from protocols.network.editing import remove_variable
 from protocols.network.graph import network_of
+from protocols.network.imported import has_imported_table
 from protocols.numbers import counted
 from protocols.tables.edits import consequences
 from protocols.tables.standing import progress_in_words, size_advice
@@ -114,6 +115,10 @@ class NetworkScreen(Page):
             ("Numbers", " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items())),
             ("Size", size_advice(network, key)),
             ("Experts", progress_in_words(self.study, key)),
+            (
+                "Imported",
+                "A table from a file stands in until an expert answers." * has_imported_table(self.study, key),
+            ),
             ("Causes", ", ".join(causes)),
             ("Meaning", variable.description),
             ("Picture", "Only this variable and its neighbours are drawn." * partial),

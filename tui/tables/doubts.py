@@ -29,8 +29,10 @@ from tui.kit.text import Pane, labelled
 def doubt_text(table: ExpertTable, doubt: Doubt) -> Text:
     text = Text()
     for title, place, row in (("This row ", doubt.row, doubt.numbers[0]), ("The other", doubt.other, doubt.numbers[1])):
-        text.append(f"{title}  ", HEADING).append(f"{table.describe(place)}: ").append(f"{row_in_words(row)}\n", "bold")
-    return text.append(f"({' / '.join(table.outcomes)})\n", MUTED).append(doubt.words)
+        text.append(f"{title}  ", HEADING).append(f"{table.describe(place)}: ").append(
+            f"{row_in_words(row, *doubt.numbers)}\n", "bold"
+        )
+    return text.append(f"({' / '.join(table.outcomes)})\n", MUTED).append(doubt.explain())
 
 
 async def ask_reason(node: DOMNode, table: ExpertTable, place: Place) -> None:
@@ -63,7 +65,9 @@ class ChangesDialog(Dialog[bool]):
     def _line(self, change: tuple[Place, GivenRow]) -> list[str]:
         place, row = change
         before = self._sheet.answer(place) if row.compound else self._before.get(place) or self._sheet.answer(place)
-        return [self._sheet.describe(place), row_in_words(before) if before else "–", row_in_words(row.probabilities)]
+        after = row.probabilities
+        now = row_in_words(before, after) if before else "–"
+        return [self._sheet.describe(place), now, row_in_words(after, before or after)]
 
     def action_accept(self) -> None:
         self.finish(True)

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from engine.errors import FractileError
 from engine.tables.entered import Place
 from protocols.network.entries import rationale_of
+from protocols.network.methods import Coverage
 from protocols.numbers import counted
 from protocols.study.facts import local_time
 from protocols.tables.consistency import Doubt, open_doubts
@@ -17,11 +18,12 @@ from protocols.tables.sheet import Sheet
 from protocols.tables.units import EntryStyle, row_in_words
 from tui.kit.dialogs import ask, choose, tell
 from tui.kit.flow import flow
-from tui.kit.text import Prose
+from tui.kit.look import MUTED, WARNING
+from tui.kit.text import Picture, Prose
 from tui.tables.action_menu import offer_actions
 from tui.tables.doubts import ChangesDialog, DoubtsScreen, ask_reason, doubt_text
 from tui.tables.grid import GridLayout, GridRow, TableGrid
-from tui.tables.row_bars import question_text
+from tui.tables.row_bars import fitted, question_text, rewrite
 from tui.tables.row_editor import RowEditor
 from tui.tables.table_page import TablePage
 
@@ -70,24 +72,31 @@ class EntryScreen(TablePage):
         return self.sheet.place_at(self.index)
 
     def body(self) -> ComposeResult:
+        if meaning := self.sheet.variable.description:
+            yield Picture(lambda width: fitted(f"{self.sheet.variable.label}: {meaning}", width, MUTED))
         yield from (self._question, self.editor, self.grid)
 
     def on_mount(self) -> None:
         self._lay_out_grid()
         self.show_row(self.index)
+        self.sheet.take_up()
+
+    def answers_given(self) -> Coverage:
+        return self.sheet.coverage()
 
     def refresh_page(self) -> None:
         self.set_position(f"Row {self.index + 1:,} of {self.sheet.count:,}, {len(self.sheet.entries):,} given")
+        question = question_text(self.sheet.question(self.place))
+        question.append("".join(f"  ({note})" for note in self.sheet.notes(self.place)), WARNING)
+        rewrite(self._question, question)
         self.grid.refresh()
 
     def show_row(self, index: int) -> None:
         self.index = index
-        question = question_text(self.sheet.question(self.place))
-        lines = len(question.wrap(self.app.console, max(self._question.size.width, 1)))
-        self._question.update(question, layout=lines != self._question.size.height)
         typed = self.sheet.typed(self.place, self.editor.entry_style.unit)
         self.editor.ask(self.sheet.outcomes, typed, self.sheet.draft_name(self.place))
         self.grid.select(index)
+        self.grid.scroll_to(x=0, animate=False)
         self.refresh_page()
 
     def _lay_out_grid(self) -> None:
@@ -107,7 +116,7 @@ class EntryScreen(TablePage):
         if self._shown_style != self.editor.entry_style:
             self._lay_out_grid()
         elif self.editor.status_only:
-            self.grid.refresh()
+            self.grid.reveal(self.editor.entry.typed.cursor)
 
     def on_listing_highlighted(self) -> None:
         if self.grid.cursor != self.index:
@@ -139,7 +148,7 @@ class EntryScreen(TablePage):
         return True
 
     def _record_pending(self) -> bool:
-        row = self.editor.entry.given() if self.editor.changed else None
+        row = self.editor.entry.given() if self.editor.changed and self.study.writable else None
         return row is not None and self._record(row)
 
     def settle(self) -> None:

@@ -11,7 +11,6 @@ from tui.kit.look import MUTED
 
 _GAP = 2
 _NARROWEST_NAME = 5
-_WIDEST_OUTCOME = 12
 
 
 class GridRow(NamedTuple):
@@ -44,24 +43,31 @@ class TableGrid(Listing):
     def on_resize(self) -> None:
         self._fit()
 
+    def reveal(self, outcome: int) -> None:
+        """Scroll sideways until this outcome's column is in view."""
+        columns = self._columns[: (1 if self._numbered else len(self._plan.names)) + outcome + 1]
+        edge = sum((column.width or 0) + _GAP for column in columns)
+        self.scroll_to(x=max(edge - self.scrollable_content_region.width, 0), animate=False)
+        self.refresh()
+
     def _fit(self) -> None:
         names, outcomes, least = self._plan
+        line = self.size.width - 1 - _GAP
+        room = line - len(outcomes) * (least + _GAP) - len(names) * _GAP
         widths = [max(map(cell_len, (heading, *labels))) for heading, labels in names]
-        room = self.size.width - 1 - _GAP * (len(names) + len(outcomes) + 1)
-        fair = (room - sum(min(width, _WIDEST_OUTCOME) for width in widths)) // max(len(outcomes), 1)
-        numbers = [max(min(cell_len(outcome), max(fair, least), 2 * _WIDEST_OUTCOME), least) for outcome in outcomes]
-        room -= sum(numbers)
         while widths and sum(widths) > room and max(widths) > _NARROWEST_NAME:
             widths[widths.index(max(widths))] -= 1
         columns = [Column(heading, width=width) for (heading, _), width in zip(names, widths, strict=True)]
         self._numbered = []
         if sum(widths) > room and len(names) > 2:
             self._numbered = [{label: at for at, label in enumerate(labels, 1)} for _, labels in names]
-            width = sum(len(str(len(labels))) + 1 for _, labels in names)
-            columns = [Column("States, by number", width=width)]
-        columns += [Column(outcome, "right", width=width) for outcome, width in zip(outcomes, numbers, strict=True)]
-        spare = self.size.width - 1 - sum((column.width or 0) + _GAP for column in columns) - _GAP
-        self.set_columns(*columns, *([Column(width=spare)] if spare > 0 else []))
+            columns = [Column("States, by number", width=sum(len(str(len(labels))) + 1 for _, labels in names))]
+        spare = line - sum((column.width or 0) + _GAP for column in columns)
+        for left, outcome in zip(range(len(outcomes), 0, -1), outcomes, strict=True):
+            width = max(min(cell_len(outcome), spare // left - _GAP), least)
+            columns.append(Column(outcome, "right", width=width))
+            spare -= width + _GAP
+        self.set_columns(*columns, *([Column(width=spare - _GAP)] if spare > _NARROWEST_NAME + _GAP else []))
         self.show_virtual(self._count, self._line)
 
     def _line(self, index: int) -> Cells:

@@ -18,7 +18,10 @@ from tui.kit.page import Page
 from tui.kit.text import Pane, labelled
 
 _FIGURES = [Column(title, "right") for title in ("Apart", "At odds", "Kept", "Revised")]
-_LEGEND = "Apart: points in 100 from the others. At odds, Kept: pairs of rows. Revised: rows changed after feedback."
+_LEGEND = (
+    "Apart: points in 100 from the other experts. At odds and Kept: pairs of rows that a check questioned. "
+    "Revised: rows changed after feedback."
+)
 
 
 def _figures(distance: float | None, experts: Collection[ExpertReview]) -> list[str]:

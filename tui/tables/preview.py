@@ -20,7 +20,7 @@ from tui.kit.form import ChoiceField, fill_in
 from tui.kit.page import ExpertPage
 from tui.kit.text import Picture, Prose
 from tui.tables.grid import GridLayout, GridRow, TableGrid
-from tui.tables.row_bars import question_text, row_bars
+from tui.tables.row_bars import question_text, rewrite, row_bars
 
 _ROWS_AT_ONCE = 8
 _MOST_BLOCKS_KEPT = 500
@@ -73,10 +73,7 @@ class TablePreview(Vertical):
 
     def on_listing_highlighted(self) -> None:
         question = question_text(row_question(self._network, self._variable, place_at(self._sizes, self.index)))
-        # Laying the screen out again for every row would slow scrolling, and is needed only if the height changes.
-        lines = len(question.wrap(self.app.console, max(self.size.width, 1)))
-        grown = lines != self._question.content_size.height
-        self._question.update(question, layout=grown)
+        rewrite(self._question, question)
         row, outcomes = self._row(self.index), self._network[self._variable].state_labels
         self._bars.show(lambda width: row_bars(outcomes, row, width), layout=self._bars.size.height != len(outcomes))
 

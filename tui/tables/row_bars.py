@@ -10,7 +10,7 @@ from protocols.tables.expert_table import RowQuestion
 from protocols.tables.units import show_row
 from tui.kit.look import ACCENT, HEADING, MUTED, SECOND
 from tui.kit.plots import bar
-from tui.kit.text import one_line
+from tui.kit.text import Prose, one_line
 
 LONGEST_BAR = 60
 _NUMBER_WIDTH = 10
@@ -24,6 +24,12 @@ def question_text(question: RowQuestion) -> Text:
         return ask
     listed = Text(" and ").join(part for part in (Text(", ").join(clauses[:-1]), clauses[-1]) if part)
     return Text.assemble("Suppose that ", listed, ".\n", ask)
+
+
+def rewrite(prose: Prose, text: Text) -> None:
+    """Laying the screen out again for every row would slow scrolling, and is needed only if the height changes."""
+    lines = len(text.wrap(prose.app.console, max(prose.size.width, 1)))
+    prose.update(text, layout=lines != prose.size.height)
 
 
 def fitted(label: str, width: int, style: str = "") -> Text:

@@ -33,6 +33,7 @@ _SIGNS_IN_NUMBERS = set("0123456789.,/%-eE")
 _PRECISIONS = {0: "1", 1: "0.1", 2: "0.01", 3: "0.001", 4: "0.0001"}
 _CELL_WIDTH = 9
 _NOTE_WIDTH = 18
+_LINES_FOR_THE_REST = 12
 
 
 class RowEditor(Widget, can_focus=True):
@@ -85,6 +86,7 @@ class RowEditor(Widget, can_focus=True):
         self._labels: Sequence[str] = ("",)
         self._start = self.entry.typed
         self._problem = ""
+        self._unit_confirmed = False
 
     def ask(self, labels: Sequence[str], row: Sequence[float] | Typed | None, draft: str) -> None:
         """Start on a row. What was typed under this draft name, and never recorded, comes back."""
@@ -95,7 +97,7 @@ class RowEditor(Widget, can_focus=True):
         self._labels, self._start, self._problem = labels, row, ""
         # A draft belongs to the answer that it was changing, and lapses with it.
         known = RowEntry(row).given()
-        self._draft = f"{draft} {row_in_words(known.probabilities) if known else ''}"
+        self._draft = f"{draft} {known and [f'{share:.9g}' for share in known.probabilities]}"
         self.entry = RowEntry(row)
         kept = self.app.study.drafts.read(self._draft, Typed, expert=self._expert)
         if kept and kept.cursor in range(len(labels)) and len(kept.cells) == len(labels):
@@ -149,7 +151,7 @@ class RowEditor(Widget, can_focus=True):
         return shown
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return (0 if self.status_only else len(self._labels)) + len(
+        return (0 if self.status_only else len(self._in_view())) + len(
             self._status().wrap(self.app.console, max(width, 1))
         )
 
@@ -167,7 +169,14 @@ class RowEditor(Widget, can_focus=True):
             line.append_text(bar((value or 0) / total, room, ACCENT))
             note = "" if value is None else _frequency(value / total)
             lines.append(line.append(f" {note}{' locked' if at in typed.locked else ''}", MUTED))
-        return Text("\n").join([*lines, *status])
+        shown = self._in_view()
+        return Text("\n").join([*lines[shown.start : shown.stop], *status])
+
+    def _in_view(self) -> range:
+        """The outcomes that are drawn. A long list moves with the cursor, a screenful at a time."""
+        count, most = len(self._labels), max(self.app.size.height - _LINES_FOR_THE_REST, 3)
+        first = max(min(self.entry.typed.cursor // most * most, count - most), 0)
+        return range(first, min(first + most, count))
 
     def _bar_span(self) -> tuple[int, int]:
         left = label_width(self._labels, self.size.width) + _CELL_WIDTH + 6
@@ -178,7 +187,9 @@ class RowEditor(Widget, can_focus=True):
         if self._problem:
             return Text(f"! {self._problem}", f"bold {BAD}")
         if not any(entry.typed.cells):
-            return Text(f"  Type {entry.typed.unit.words}, with Enter after each.", MUTED)
+            return Text(
+                f"  Type {entry.typed.unit.words} for {len(self._labels)} states, with Enter after each.", MUTED
+            )
         total, left = f"  Total {rounded(entry.sum, 7)}{sign}", round(entry.total - entry.sum, 10)
         if entry.given():
             return Text.assemble((f"{total} ✓", GOOD), ("  Enter to the last cell records it." * self.changed, MUTED))
@@ -205,13 +216,13 @@ class RowEditor(Widget, can_focus=True):
             entry.paste(cells)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if not self.status_only and event.y < len(self._labels):
+        if not self.status_only and event.y < len(self._in_view()):
             with self.editing() as entry:
-                entry.go_to(event.y)
+                entry.go_to(self._in_view()[event.y])
             self._drag_to(event.x)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if event.button and not self.status_only and event.y == self.entry.typed.cursor:
+        if event.button and not self.status_only and event.y == self.entry.typed.cursor - self._in_view().start:
             self._drag_to(event.x)
 
     def _drag_to(self, x: int) -> None:
@@ -228,24 +239,40 @@ class RowEditor(Widget, can_focus=True):
 
     def action_enter(self) -> None:
         with self.editing() as entry:
-            if entry.advance():
+            if not self._unit_confirmed and (other := entry.as_probabilities()):
+                self._ask_unit(other)
+            elif entry.advance():
                 if row := entry.given():
                     self.post_message(self.Entered(row))
                 else:
                     self._offer_to_fit(entry.ways_to_fit())
 
     @flow
-    async def _offer_to_fit(self, ways: dict[str, Typed]) -> None:
-        sign, rows = self.entry.typed.unit.sign, {words: RowEntry(typed).given() for words, typed in ways.items()}
-        options = {words: f"{words}: {row_in_words(row.probabilities)}" for words, row in rows.items() if row}
-        title = f"This row adds up to {rounded(self.entry.sum, 7)}{sign}, not {self.entry.total:g}{sign}"
-        chosen = await choose(self, title, {**options, "": "Go back and change it"}, at="")
+    async def _ask_unit(self, as_probabilities: Typed) -> None:
+        as_percent = RowEntry(self.entry.typed)
+        as_percent.fill_remainder()
+        options = _in_words({"Per cent": as_percent.typed, "Probabilities": as_probabilities})
+        chosen = await choose(self, "These are small for per cent. Which do you mean?", options)
+        self._unit_confirmed = True
+        self._set_style(replace(self.entry_style, unit=chosen.unit))
+        self._accept(chosen)
+
+    def _set_style(self, style: EntryStyle) -> None:
+        self.entry_style = style
+        style.keep(self.app.study, self._expert)
+
+    def _accept(self, typed: Typed) -> None:
         with self.editing() as entry:
-            if row := rows.get(chosen):
-                entry.change(ways[chosen])
+            entry.change(typed)
+            if row := entry.given():
                 self.post_message(self.Entered(row))
-            else:
-                entry.go_to(0)
+
+    @flow
+    async def _offer_to_fit(self, ways: dict[str, Typed]) -> None:
+        sign = self.entry.typed.unit.sign
+        title = f"This row adds up to {rounded(self.entry.sum, 7)}{sign}, not {self.entry.total:g}{sign}"
+        as_it_is = replace(self.entry.typed, cursor=0)
+        self._accept(await choose(self, title, {**_in_words(ways), as_it_is: "Go back and change it"}, at=as_it_is))
 
     def action_step(self, by: int) -> None:
         with self.editing() as entry:
@@ -298,13 +325,17 @@ class RowEditor(Widget, can_focus=True):
             ChoiceField("decimals", "Show to (%)", self.entry_style.decimals, options=_PRECISIONS),
         ]
         text = "What is shown is rounded so that it still adds up. What is stored is never rounded."
-        self.entry_style = replace(self.entry_style, **await fill_in(self, "Units and decimals", fields, text=text))
-        self.entry_style.keep(self.app.study, self._expert)
+        self._set_style(EntryStyle(**await fill_in(self, "Units and decimals", fields, text=text)))
         untouched = not self.changed
         with self.editing() as entry:
             entry.convert(self.entry_style.unit)
         if untouched:
             self.recorded()
+
+
+def _in_words(ways: dict[str, Typed]) -> dict[Typed, str]:
+    rows = ((words, typed, RowEntry(typed).given()) for words, typed in ways.items())
+    return {typed: f"{words}: {row_in_words(row.probabilities)}" for words, typed, row in rows if row}
 
 
 def _frequency(share: float) -> str:

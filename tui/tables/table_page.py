@@ -8,7 +8,7 @@ from engine.tables.entered import Place
 from engine.tables.table import Table
 from protocols.network.entries import rationale_of, set_rationale
 from protocols.network.graph import network_of
-from protocols.network.methods import table_of
+from protocols.network.methods import Coverage, coverage_of, table_of
 from protocols.numbers import counted
 from protocols.tables.consistency import expert_table, open_doubts
 from protocols.tables.panel import close_table, compare, require_complete, why_no_comparison
@@ -46,6 +46,9 @@ class TablePage(ExpertPage):
     def shown_table(self) -> Table | None:
         return table_of(self.study, self.expert, self.variable)
 
+    def answers_given(self) -> Coverage:
+        return coverage_of(self.study, self.expert, self.variable)
+
     def revise(self, place: Place | None) -> None:
         """The expert is back to change the table, at this row if they chose one that they had typed."""
 
@@ -81,7 +84,7 @@ class TablePage(ExpertPage):
     async def action_close_table(self) -> None:
         self.settle()
         where = self.study, self.expert, self.variable
-        require_complete(*where)
+        require_complete(self.answers_given())
         table = expert_table(*where)
         if doubts := await run_job(self, "Checking the table", lambda _: open_doubts(table)):
             title = f"{counted(len(doubts), 'pair')} of rows still at odds"

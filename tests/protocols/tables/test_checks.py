@@ -5,7 +5,7 @@ from engine.errors import FractileError
 from protocols.network.editing import set_direction, update_variable
 from protocols.study.study import Study
 from protocols.tables.checks import findings
-from protocols.tables.consistency import doubts, keep_row, open_doubts, propose_repair
+from protocols.tables.consistency import doubts, keep_row, kept_reasons, open_doubts, propose_repair
 from protocols.tables.noisy_sheet import NoisySheet
 from protocols.tables.panel import close_table, compare
 from protocols.tables.records import TableChecks
@@ -53,7 +53,7 @@ def test_the_shape_check_questions_a_break_after_three(study):
     study.put("", TableChecks(internal="shape"))
     (doubt,) = doubts(give(DirectSheet(study, "a", "flood"), SOUND_ROWS))
     assert (doubt.row, doubt.other) == ((2, 0), (1, 1))
-    assert "is rising" in doubt.words
+    assert "is rising" in doubt.explain()
 
 
 def test_repair_only_proposes_and_respects_pins(at_odds):
@@ -74,8 +74,10 @@ def test_noisy_max_is_checked_and_repaired_within_each_parent(study):
     sheet = give(NoisySheet(study, "a", "flood"), rows)
     (doubt,) = doubts(sheet)
     assert (sheet.describe(doubt.row), sheet.describe(doubt.other)) == ("Rain = high", "Rain = mid")
+    keep_row(sheet, doubt.row, "The basin takes it.")
+    assert kept_reasons(sheet) == {"Rain = high": "The basin takes it."}
     sheet.record(propose_repair(sheet))
-    assert doubts(sheet) == []
+    assert (doubts(sheet), kept_reasons(sheet)) == ([], {})
 
 
 def test_the_comparison_is_nameless_and_later_changes_are_marked(study):

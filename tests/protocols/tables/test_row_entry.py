@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from engine.errors import FractileError
 from protocols.tables.row_entry import RowEntry, Typed
-from protocols.tables.units import Unit, read_cell, show_row
+from protocols.tables.units import Unit, read_cell, row_in_words, show_row
 
 
 def typed(*cells, unit=Unit.PERCENT):
@@ -95,3 +95,10 @@ def test_a_normalised_row_is_valid_and_is_shown_adding_up(counts, decimals):
     assert row == pytest.approx([count / sum(counts) for count in counts])
     for unit in (Unit.PERCENT, Unit.PROBABILITY):
         assert sum(int(text.replace(".", "")) for text in show_row(row, unit, decimals)) == 10 ** (decimals + 2)
+
+
+def test_a_row_in_words_shows_small_chances_and_small_changes():
+    assert row_in_words((0.99995, 0.00005)) == "99.995 / 0.005 %"
+    assert row_in_words((0.5002, 0.4998)) == "50 / 50 %"
+    assert row_in_words((0.5002, 0.4998), (0.5, 0.5)) == "50.02 / 49.98 %"
+    assert row_in_words((1, 0)) == "100 / 0 %"

@@ -2,7 +2,7 @@ import pytest
 
 from engine.errors import FractileError, LimitError
 from protocols.network.editing import add_link, add_variable, remove_link, set_states
-from protocols.network.methods import coverage_of, table_of
+from protocols.network.methods import coverage_of, method_of, table_of
 from protocols.study.study import Study
 from protocols.tables.edits import consequences
 from protocols.tables.noisy_file import load_parameters, save_parameters
@@ -35,6 +35,15 @@ def test_rows_are_on_disk_at_once_and_undo_is_a_revision(direct):
     assert [entry.probabilities[0] for _, entry in direct.history((0, 0))] == [0.8, 0.7, 0.8]
     direct.undo()
     assert direct.entries == {}
+
+
+def test_going_back_to_a_method_counts_only_once_it_is_complete(direct):
+    noisy = NoisySheet(direct.study, "a", "flood")
+    for given, method in ((2, noisy.method), (6, direct.method)):
+        give(direct, SOUND_ROWS[:given])
+        give(noisy, [(100 - given, given, 0), *NOISY_ROWS[1:]])
+        direct.take_up()
+        assert method_of(direct.study, "a", "flood") is method
 
 
 def test_direct_entry_is_refused_above_its_limit(direct):

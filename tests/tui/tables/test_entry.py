@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from protocols.network.editing import update_variable
+from protocols.network.editing import add_variable, update_variable
 from protocols.network.entries import direct_rows, entered_rows, rationale_of
 from protocols.network.methods import coverage_of
 from protocols.study.study import Study
@@ -135,3 +135,28 @@ async def test_the_analyst_switches_checks_and_reads_the_panel(study):
         await d.type("c2\n2\n")
         await d.see("shape of the last three")
     assert checks_of(study) == TableChecks(internal="shape", external=False)
+
+
+async def test_probabilities_typed_where_per_cent_is_asked_are_queried(study):
+    async with drive(study) as d:
+        await sit(d, DirectScreen)
+        await d.type("0.8\n0.15\n\n")
+        await d.see("Per cent: 0.8 / 0.15 / 99.05 %")
+        assert entered_rows(study, "a", "flood") == {}
+        await d.type("230\n")
+        await d.see("“30” is above 1")
+    assert entered_rows(study, "a", "flood") == {(0, 0): (0.8, 0.15, 0.05)}
+
+
+async def test_words_and_the_mouse_fill_a_row_with_more_states_than_lines(study):
+    variable = add_variable(study, "Month of peak", [f"state {number}" for number in range(30)])
+    async with drive(study) as d:
+        await sit(d, DirectScreen, variable)
+        await d.type("w4")
+        await d.press("up", "l", "up")
+        await d.see("▸ state 29")
+        left, room = d.screen.editor._bar_span()
+        await d.pilot.click(d.screen.editor, offset=(left + room - 1, 11))
+        await d.press("enter")
+        await d.see("Every row is given")
+    assert entered_rows(study, "a", variable) == {(): (0.5, *[0] * 28, 0.5)}
