@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 Floats = NDArray[np.float64]
 
-_QUADRATURE_NODES = 64
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 
 def correlation(chance: float) -> float:
@@ -30,15 +31,12 @@ def rank_correlation(chance: float) -> float:
 
 def both_above(first_below: Floats, second_below: Floats, chances: Floats) -> Floats:
     """The probability that both quantities exceed values which have these probabilities below them."""
-    from scipy.special import ndtri, roots_legendre
-
     h, k = (ndtri(np.clip(below, 1e-15, 1 - 1e-15))[:, None] for below in (first_below, second_below))
     # Sheppard's formula integrates over the angle asin(rho), which is linear in the chance.
-    nodes, weights = roots_legendre(_QUADRATURE_NODES)
     angle = np.pi * (chances - 0.5)
-    theta = angle[:, None] * (nodes + 1) / 2
+    theta = angle[:, None] * (_NODES + 1) / 2
     density = np.exp(-(h * h + k * k - 2 * h * k * np.sin(theta)) / (2 * np.cos(theta) ** 2))
-    joint: Floats = (1 - first_below) * (1 - second_below) + density @ weights * angle / (4 * np.pi)
+    joint: Floats = (1 - first_below) * (1 - second_below) + density @ _WEIGHTS * angle / (4 * np.pi)
     return joint
 
 

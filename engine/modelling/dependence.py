@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import networkx as nx
 import numpy as np
 
 from engine.limits import require_within
@@ -83,7 +82,12 @@ def missing_from_loops(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _blocks(pairs: Iterable[Pair]) -> list[tuple[str, ...]]:
-    graph = nx.Graph(list(pairs))
+    edges = list(pairs)
+    if len({name for pair in edges for name in pair}) == 2 * len(edges):
+        return list(edges)  # No two pairs touch, as in a study that has none, so NetworkX need not be loaded.
+    import networkx as nx
+
+    graph = nx.Graph(edges)
     order = {name: index for index, name in enumerate(graph)}
     return [tuple(sorted(block, key=order.__getitem__)) for block in nx.biconnected_components(graph)]
 

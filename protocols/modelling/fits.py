@@ -34,6 +34,10 @@ class Fitted:
         return self.ranking.fits[0]
 
     @property
+    def label(self) -> str:
+        return "Pooled" if self.pooled else "Stated"
+
+    @property
     def verdict(self) -> str:
         name, miss = self.best.family.name, self.best.miss
         if miss > POOR_MISS:
@@ -139,18 +143,24 @@ def ranking_table(fitted: Fitted) -> Table:
     """The stated quantiles, then each family's."""
     levels, digits = fitted.stated.levels, digits_needed(fitted.stated.values)
     stated = [rounded(value, digits) if fitted.pooled else exact(value) for value in fitted.stated.values]
-    rows = [["Pooled" if fitted.pooled else "Stated", "", *stated, ""]]
+    rows = [[fitted.label, "", *stated, ""]]
     for fit in fitted.ranking.fits:
         quantiles = [rounded(value, digits) for value in fit.quantiles(np.array(levels)).tolist()]
         rows.append([fit.family.name, miss_text(fit.miss), *quantiles, recipe(fit)])
-    note = "; ".join(f"{name} {reason}" for name, reason in fitted.ranking.unsuited.items())
     return Table(
         f"Named distributions for {fitted.question.id}, closest first",
         ["Distribution", "Miss", *map(percent, levels), "Parameters"],
         rows,
-        bold_rows=[0],
-        note=f"Not fitted: {note}." if note else "",
     )
+
+
+def unsuited_note(fitted: Fitted) -> str:
+    unsuited = fitted.ranking.unsuited
+    groups = (
+        f"{listed(name for name in unsuited if unsuited[name] == reason)} ({reason})"
+        for reason in dict.fromkeys(unsuited.values())
+    )
+    return f"Not fitted: {'; '.join(groups)}." if unsuited else ""
 
 
 def fit_chart(analysis: Analysis, fitted: Fitted, fit: Fit) -> Curves:
@@ -162,7 +172,7 @@ def fit_chart(analysis: Analysis, fitted: Fitted, fit: Fit) -> Curves:
     grid = np.linspace(low - (high - low) / 2, high + (high - low) / 2, 80)
     values = np.unique(np.clip(np.exp(grid) if log else grid, stated.lower, stated.upper))
     curves = [
-        Curve(f"{'Pooled' if fitted.pooled else 'Stated'} quantiles", stated.values, stated.levels, "own", "dots"),
+        Curve(f"{fitted.label} quantiles", stated.values, stated.levels, "own", "dots"),
         Curve(fit.family.name, values.tolist(), fit.cdf(values).tolist()),
     ]
     if fitted.pooled:

@@ -54,7 +54,7 @@ def weigh(analysis: Analysis, runs: Runs, progress: Progress = unwatched) -> Wei
         if len(excluded) == len(runs.outputs):
             raise FractileError(f"{problem} {runs.name} has no other output.")
         warnings.append(problem)
-    items, unanswered = with_pooled_answer(analysis, [known[name] for name in runs.outputs if name in known])
+    items, unanswered = with_pooled_answer(analysis, [item for name, item in known.items() if name in runs.outputs])
     columns = [runs.outputs[normal_id(analysis.questions[item].id)] for item in items]
     intervals = [intervals_of(column, _edges(analysis, item)) for item, column in zip(items, columns, strict=True)]
     targets = [np.diff([0, *analysis.questions[item].levels, 1]).round(12) for item in items]

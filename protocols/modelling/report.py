@@ -63,7 +63,8 @@ def _dependence(analysis: Analysis, pooled: PooledDependence, labels: Mapping[st
 
 def _samples(analysis: Analysis, pooled: PooledDependence) -> Iterator[Block]:
     made = analysis.study.get(Sampled)
-    if pooled.blocked or not any(map(analysis.pooled, analysis.targets)):
+    wanted = made or any(row.chances for row in pooled.pairs)
+    if not wanted or pooled.blocked or not any(map(analysis.pooled, analysis.targets)):
         return
     sampler = Sampler(analysis)
     yield Heading("Samples", 2)

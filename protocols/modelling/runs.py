@@ -104,6 +104,11 @@ def csv_line(cells: Iterable[str], delimiter: str) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
+def _letters(heading: str) -> str:
+    """Without spaces, dashes or a unit in brackets."""
+    return re.sub(r"[\s_-]+|[(\[].*", "", heading.casefold())
+
+
 class _Table:
     def __init__(
         self, name: str, ids: Collection[str], rows: Iterator[list[str]], delimiter: str, mark: DecimalMark | None
@@ -127,6 +132,13 @@ class _Table:
         self.outputs = {each: at for at, each in enumerate(names) if each in wanted}
         if twice := [headings[at] for each, at in self.outputs.items() if names.count(each) > 1]:
             raise FractileError(f"{name}, row {number}: two columns are headed “{twice[0]}”. Keep one of them.")
+        absent = {_letters(each): each for each in ids if normal_id(each) not in self.outputs}
+        for heading in headings:
+            if normal_id(heading) not in wanted and _letters(heading) and (meant := absent.get(_letters(heading))):
+                raise FractileError(
+                    f"{name}, row {number}: “{heading}” is nearly the id of the question “{meant}”. If it is that "
+                    f"output, head it “{meant}”; if not, give it a name less alike."
+                )
         if WEIGHT in names:
             raise FractileError(
                 f"{name}, row {number}: there is a column “{WEIGHT}” already, and one of that name is to be added. "
@@ -213,13 +225,13 @@ class _Table:
             try:
                 value = cell_number(cell.strip(), mark)
                 if value is None:
-                    raise FractileError("there is no number. If that run failed, remove its row.")
+                    raise FractileError("there is no number. If the row is not a run, or the run failed, remove it.")
             except FractileError as error:
                 if at in self.outputs.values():
                     raise FractileError(f"{self._place(number, at)} ({self.headings[at]}): {error}") from None
-                if self.numbers.pop(at) or any(map(_NUMBER.fullmatch, cells)):
+                if self.numbers.pop(at) or any(each[:1].isdigit() or _NUMBER.fullmatch(each) for each in cells):
                     self.warnings.append(
-                        f"{self._place(number, at)} holds no number, so “{self.headings[at]}” is copied but not "
+                        f"{self._place(number, at)} holds no plain number, so “{self.headings[at]}” is copied but not "
                         "summarised. Check that the row is a run."
                     )
                 return

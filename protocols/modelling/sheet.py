@@ -34,10 +34,14 @@ def _read_row(row: Row, into: Importer, usable: set[str]) -> None:
     if not into.study.history(Pair, pair.key):  # One that the analyst has dropped stays dropped.
         add_pairs(into.study, [pair])
         into.report.added["pair"] += 1
+    elif not into.study.get(Pair, pair.key):
+        into.warn(f"{row.place}: that pair has been dropped, so the answer is kept but does not count.")
     what = f"the chance that {name} gives for {pair_name(into.study, pair)}"
     if probability is not None or row.text("declined").casefold() not in ("", "no", "false", "0"):
         chance = Chance(probability=probability, meanings=meanings_of(into.study, pair))
         into.offer(row.place, "dependence answer", what, pair.key, chance, expert=expert)
+    else:
+        into.warn(f"{row.place} gives no probability, so {name} has not answered that pair.")
     if text := row.text("rationale"):
         reason = ChanceRationale(text=text)
         into.offer(row.place, "rationale", f"the rationale of {what}", pair.key, reason, expert=expert)

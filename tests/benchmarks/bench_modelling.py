@@ -127,10 +127,8 @@ def fitting():
                 [1, np.log(answer.values[1] / 3)],
             )
 
-    rival = timed(one_family_each)[0]
-    print(
-        f"Six families for 100 answers: {ours * 1000:.0f} ms; for one answer {timed(lambda: rank(answers[:1]))[0] * 1000:.0f} ms"
-    )
+    rival, one = timed(one_family_each)[0], timed(lambda: rank(answers[:1]))[0]
+    print(f"Six families for 100 answers: {ours * 1000:.0f} ms; for one answer {one * 1000:.0f} ms")
     print(f"  {rival / ours:.1f} times as fast as SciPy's least_squares fits the gamma alone (goal: at least 2)")
 
 

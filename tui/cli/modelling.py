@@ -14,6 +14,7 @@ from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
 if TYPE_CHECKING:
     from protocols.documents.content import Table
+    from protocols.modelling.fits import Fitted
 
 commands = typer.Typer()
 Out = Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")]
@@ -23,12 +24,29 @@ Items = Annotated[
 Repair = Annotated[bool, typer.Option("--repair", help="Repair pooled chances that contradict each other.")]
 
 
-def _say_tables(tables: Iterable["Table"], left: int = 1) -> None:
+def _say_tables(tables: Iterable["Table"]) -> None:
     for table in tables:
         say(f"\n{table.caption}")
-        say_table(table.columns, table.rows, left)
+        second_is_words = any(row[1][:1].isalpha() for row in table.rows)
+        say_table(table.columns, table.rows, left=1 + second_is_words)
         if table.note:
             say(table.note)
+
+
+def _say_fits(fitted: "Fitted") -> None:
+    import numpy as np
+
+    from protocols.modelling.fits import miss_text, recipe, unsuited_note
+    from tui.kit.plots import Interval, interval_plot
+
+    question, levels, fits = fitted.question, fitted.stated.levels, fitted.ranking.fits
+    rows = [Interval(fitted.label, fitted.stated.values, computed=fitted.pooled)]
+    rows += [Interval(fit.family.name, fit.quantiles(np.array(levels)).tolist(), computed=True) for fit in fits]
+    say(f"\n{question.id}: {fitted.verdict}")
+    say(interval_plot(rows, levels, 79, log=question.scale == "log", title=question.unit).plain)
+    say_table(["Distribution", "Parameters", "Miss"], [[f.family.name, recipe(f), miss_text(f.miss)] for f in fits], 2)
+    if note := unsuited_note(fitted):
+        say(note)
 
 
 @commands.command()
@@ -54,7 +72,7 @@ def dependence(
     if as_json:
         return say_json(as_data(analysis, pooled), pooled.warnings + warnings)
     say(f"{counted(len(pooled.pairs), 'pair')} of questions, pooled with {pooled.maker}.")
-    _say_tables([pairs_table(analysis, pooled)] if pooled.pairs else [], left=2)
+    _say_tables([pairs_table(analysis, pooled)] if pooled.pairs else [])
     return say_warnings(pooled.warnings + warnings)
 
 
@@ -90,7 +108,7 @@ def sample(
         joint = {"items": sampler.ids, "correlations": sampler.correlations, **as_data(analysis, sampler.dependence)}
         return say_json(drawn | joint, sampler.warnings + warnings)
     say(sampler.describe(made))
-    _say_tables([pairs_table(analysis, sampler.dependence)] if sampler.dependence.pairs else [], left=2)
+    _say_tables([pairs_table(analysis, sampler.dependence)] if sampler.dependence.pairs else [])
     return say_warnings(sampler.warnings + warnings)
 
 
@@ -137,7 +155,7 @@ def fit(
 ) -> None:
     """Rank named distributions for the pooled answers, or for one expert's."""
     from protocols.cooke.experts import find_expert
-    from protocols.modelling.fits import as_data, fit_answers, ranking_table
+    from protocols.modelling.fits import as_data, fit_answers
     from protocols.modelling.pooled import maker_of, wanted_items
 
     analysis, warnings = analysed(
@@ -151,7 +169,8 @@ def fit(
         return say_json({**whose, "items": [as_data(each) for each in fitted]}, poor + warnings)
     say(f"The answers of {analysis.expert_id(key)}." if key else f"The answers pooled under {maker_of(analysis)}.")
     say("Miss: the largest gap between a quantile's probability and the fit's, in percentage points.")
-    _say_tables(map(ranking_table, fitted))
+    for each in fitted:
+        _say_fits(each)
     return say_warnings(poor + warnings)
 
 

@@ -45,7 +45,7 @@ def chance_picture(chance: float | None, width: int, height: int, x: str, y: str
     lines = [Text.assemble((f"{row[:half_width]}│", MUTED), (row[half_width:], ACCENT), "   ") for row in rows]
     lines.insert(half_height, Text(f"{'─' * half_width}┼{'─' * (half_width - 1)}▸X  ", MUTED))
     lines[0] = Text.assemble(lines[0][: half_width - 1], ("Y▴", MUTED), lines[0][half_width + 1 :])
-    lines[0].append(f"Of 100 outcomes with X above {x},")
+    lines[half_height - 2].append(f"Of 100 outcomes with X above {x},")
     if chance is not None:
         lines[half_height - 1].append(f"{chance * 100:.6g}", "bold").append(f" have Y above {y}")
         lines[half_height + 1].append(f"{100 - chance * 100:.6g}", "bold").append(" have Y below it")

@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from protocols.modelling.fits import Fitted, fit_answers, fit_chart, ranking_table, recipe
+from protocols.modelling.fits import Fitted, fit_answers, fit_chart, ranking_table, recipe, unsuited_note
 from protocols.modelling.pooled import maker_of, wanted_items
 from tui.kit.curves import CurvePlot
 from tui.kit.dialogs import choose
@@ -65,9 +65,7 @@ class FitScreen(PooledPage):
         if fitted := self._fitted:
             fit = fitted.ranking.fits[min(max(event.key - 1, 0), len(fitted.ranking.fits) - 1)]
             show_chart(self.query_one(CurvePlot), fit_chart(self.analysis, fitted, fit))
-            self.hint(
-                f"{fit.family.name}: {recipe(fit)}" if event.key > 1 else ranking_table(fitted).note or recipe(fit)
-            )
+            self.hint(f"{fit.family.name}: {recipe(fit)}" if event.key > 1 else unsuited_note(fitted) or recipe(fit))
 
     def action_step(self, by: int) -> None:
         items = self._items()

@@ -55,6 +55,7 @@ def test_runs_read_the_same_however_they_were_saved(text, encoding):
         (CLEAN.replace("11,25", "11"), "row 3, column D"),
         (CLEAN.replace("11", "11,5"), "row 3: there are 5 cells"),
         (CLEAN.replace("11", '"11'), "quotation mark"),
+        (CLEAN.replace("Y", "Y (m/s)"), "nearly the id"),
         (CLEAN.replace("k", "x"), "two columns"),
         (CLEAN.replace("k", "Weight"), "Rename it"),
     ],
@@ -62,6 +63,10 @@ def test_runs_read_the_same_however_they_were_saved(text, encoding):
 def test_a_bad_table_is_refused_with_the_place(text, message):
     with pytest.raises(FractileError, match=message):
         read(text)
+
+
+def test_a_parameter_that_is_not_all_numbers_is_named():
+    assert "row 3, column B" in read(CLEAN.replace("-3", "3 mm")).warnings[0]
 
 
 def test_an_unclear_decimal_mark_is_asked_for():
