@@ -12,3 +12,8 @@ class Cancelled(Exception):
 
 def unwatched(done: float, total: float) -> None:
     """The progress callback for work that nobody watches."""
+
+
+def share_of(progress: Progress, start: float, end: float, whole: float) -> Progress:
+    """The progress of one stage, which runs from `start` to `end` of the whole."""
+    return lambda done, total: progress(start + (end - start) * done / (total or 1), whole)
