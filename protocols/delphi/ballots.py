@@ -1,5 +1,6 @@
 """One expert's answers and reasons. An answer stands in later rounds until the expert gives another."""
 
+import functools
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
@@ -19,6 +20,7 @@ def parts_of(key: str) -> list[str]:
     return [unquote(part) for part in key.split("/")]
 
 
+@functools.cache
 def ballot_key(number: int, effect: str) -> str:
     return key_of(number, effect)
 

@@ -1,12 +1,19 @@
 """What a stated confidence weighs under majority."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from protocols.delphi.records import Confidence
+from protocols.delphi.records import Ballot, Confidence
 
 WORDS: dict[Confidence, float] = {"low": 1 / 3, "medium": 2 / 3, "high": 1.0}
 SCALE_TOPS = (1, 3, 5, 10, 100)
 _LEAST = 1e-6
+
+
+def stated_in(ballots: Iterable[Ballot]) -> set[Confidence]:
+    stated: set[Confidence] = set()
+    for ballot in ballots:
+        stated.update(ballot.yes.values(), ballot.no.values())
+    return stated
 
 
 def weights(stated: Collection[Confidence]) -> dict[Confidence, float]:

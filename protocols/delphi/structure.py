@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from engine.limits import MAX_TABLE_CELLS, require_within
 from engine.structure import collation
 from engine.structure.cycles import Arc, cycle_through, giving_way
-from protocols.delphi.confidence import weights
+from protocols.delphi.confidence import stated_in, weights
 from protocols.delphi.records import Method, Ruling
 from protocols.delphi.tallies import Count
 
@@ -77,8 +76,7 @@ def _vote_matrix(count: Count) -> collation.Floats:
     rows: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(lambda: -1))
     for row, (cause, effect) in enumerate(count.tallies):
         rows[effect][cause] = row
-    sides = [side for ballots in count.ballots.values() for b in ballots.values() for side in (b.yes, b.no)]
-    weight = weights(set(chain.from_iterable(side.values() for side in sides)))
+    weight = weights(stated_in(ballot for ballots in count.ballots.values() for ballot in ballots.values()))
     signed = weight, {confidence: -value for confidence, value in weight.items()}
     # The spare last row takes the votes on arcs that the constraints rule out.
     votes = np.zeros((len(count.tallies) + 1, len(count.ballots)))

@@ -62,6 +62,8 @@ class Survey:
         self._summary = study.get(Summary, str(previous)) or Summary(tallies={}, reasons={})
         self._earlier = latest_ballots(study, expert, previous)
         self._earlier_reasons = latest_reasons(study, expert, previous)
+        self._acyclic = False
+        """Known to be so. Only a yes can end that."""
 
     @property
     def answered(self) -> int:
@@ -99,16 +101,21 @@ class Survey:
 
     def cycle(self) -> list[Arc]:
         """One cycle in the expert's answers as they stand; empty if there is none."""
+        if self._acyclic:
+            return []
         arcs: list[Arc] = []
         for effect, causes in self.questions.items():
             ballot = self._ballot(effect)
             chosen = (self._earlier.get(effect, BLANK).yes.keys() - ballot.no - {*ballot.unsure}) | ballot.yes.keys()
             arcs += [(cause, effect) for cause in causes if cause in chosen]
-        return a_cycle(arcs)
+        cycle = a_cycle(arcs)
+        self._acyclic = not cycle
+        return cycle
 
     def answer(self, arc: Arc, answer: Answer, confidence: Confidence = None) -> None:
         """It is on disk on return."""
         cause, effect = arc
+        self._acyclic &= answer != "yes"
         ballot = Ballot.of(self._ballot(effect).votes() | {cause: (answer, confidence)})
         self.study.put(ballot_key(self.number, effect), ballot, expert=self.expert)
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from engine.errors import FractileError
-from protocols.delphi.confidence import SCALE_TOPS
-from protocols.delphi.records import Answer, Confidence, Vote
+from protocols.cooke.experts import panel
+from protocols.delphi.confidence import SCALE_TOPS, stated_in
+from protocols.delphi.records import Answer, Ballot, Confidence, Vote
 from protocols.exchange.importer import Importer
 from protocols.formats.cells import Cell
 from protocols.formats.sheets import Row, Sheet
+from protocols.numbers import exact
 
 _ANSWERS: dict[str, Answer] = {
     **dict.fromkeys(("yes", "y", "true"), "yes"),
@@ -114,9 +116,14 @@ def _confidence(row: Row) -> Confidence:
 
 
 def _require_one_scale(first_place: dict[Confidence, str], into: Importer) -> None:
-    numbers = [number for number in first_place if isinstance(number, float)]
-    if (fraction := next((n for n in numbers if 0 < n < 1), None)) and max(numbers) > 10:
-        into.problem(
-            first_place[max(numbers)],
-            f"this confidence is out of 100, but the one in {first_place[fraction]} is out of 1. Use one scale.",
-        )
+    """Beside a 4 or an 80, a confidence of 0.8 would weigh next to nothing."""
+    if not any(isinstance(confidence, float) for confidence in first_place):
+        return
+    ballots = (ballot for expert in panel(into.study) for ballot in into.study.all(Ballot, expert=expert).values())
+    numbers = [number for number in {*first_place, *stated_in(ballots)} if isinstance(number, float)]
+    fractions, others = [number for number in numbers if 0 < number < 1], [number for number in numbers if number > 1]
+    for here, there in ((fractions, others), (others, fractions)):
+        if there and (number := next((number for number in sorted(here) if number in first_place), None)):
+            cause = f"the confidence {exact(number)} is on another scale than {exact(max(there))}, which is given too."
+            into.problem(first_place[number], f"{cause} Use one scale throughout, or low, medium and high.")
+            return

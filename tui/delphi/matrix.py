@@ -83,7 +83,8 @@ class Matrix(ScrollView, can_focus=True):
             line = Text(_CORNER, MUTED)
         line.truncate(self._margin - 1, overflow="ellipsis", pad=True)
         line = Text.assemble(line, " ")
-        for column in range(first, min(first + (self.size.width - self._margin) // _CELL + 1, len(self._keys))):
+        whole = (self.scrollable_content_region.width - self._margin) // _CELL  # Half a number would mislead.
+        for column in range(first, min(first + whole, len(self._keys))):
             if y:
                 cell = self._cell(self._keys[row], self._keys[column])
             else:

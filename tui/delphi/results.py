@@ -1,6 +1,6 @@
 """The results of the closed rounds."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from rich.text import Text
 from textual.binding import Binding
 
@@ -57,7 +57,11 @@ class ResultsScreen(TabbedPage):
             CONTESTED: "No arc is contested.",
             CYCLES: "The arcs that the panel chose make no cycle, and you have overruled none.",
         }
-        columns = Column("Arc", flex=True), "Answers", Column("Support", "right"), "Outcome"
+        columns = (
+            Column("Arc", flex=True),
+            *(Column(title, "right") for title in ("Yes", "No", "?", "Support")),
+            "Outcome",
+        )
         self._lists = {name: Listing(*columns, enter="Overrule", empty=text) for name, text in empty.items()}
         counts = "Round", "Finished", "Arcs", "Added", "Removed", "Agreement"
         self._lists[ROUNDS] = Listing(*(Column(title, "right") for title in counts))
@@ -99,9 +103,9 @@ class ResultsScreen(TabbedPage):
         return structure.arcs if self.view == ARCS else structure.contested
 
     def _arc_row(self, structure: Structure, arc: Arc) -> Cells:
-        outcome = Text(structure.outcome(arc), GOOD if structure.keeps(arc) else "")
-        answers = tally_in_words(structure.count.tallies[arc])
-        return arrow(network_of(self.study), arc), answers, share(structure.support[arc]), outcome
+        outcome = Text(structure.outcome(arc).replace("the analyst", "you"), GOOD if structure.keeps(arc) else "")
+        answers = map(str, astuple(structure.count.tallies[arc]))
+        return arrow(network_of(self.study), arc), *answers, share(structure.support[arc]), outcome
 
     def _round(self, number: int, change: results.Change) -> Cells:
         then, taken = results.structure_of(self.study, number), seats(self.study, number).values()

@@ -82,6 +82,12 @@ def test_confidence_counts_under_majority_on_any_scale(study, tmp_path, sure, un
     assert structure_of(study, method="majority").support["a", "b"] == pytest.approx(support)
 
 
+def test_a_second_scale_of_confidence_is_refused(study, tmp_path):
+    import_votes(study, tmp_path, "1,P,a,b,yes,0.9,")
+    with pytest.raises(FractileError, match=r"row 2: the confidence 20 is on another scale than 0\.9"):
+        import_votes(study, tmp_path, "1,Q,a,b,no,20,")
+
+
 def test_every_problem_is_listed_and_nothing_is_imported(study, tmp_path):
     rows = ["1,P,a,b,maybe,,", "x,P,a,b,yes,,", "1,,a,b,yes,,", "1,P,a,a,yes,,", "1,P,a,c,yes,very,", "1,P,b,c,,low,"]
     rows += ["1,Q,a,b,yes,0.5,", "1,q,A,B,no,50,"]
