@@ -106,6 +106,11 @@ class Dialogue(ABC):
     def finished(self) -> bool:
         return self.step().key == SUMMARY
 
+    @property
+    def mirrored(self) -> list[bool]:
+        """For each parent, whether its higher states go with a lower child."""
+        return [link.direction < 0 for link in self.child.links]
+
     def reply(self, key: str, terms: str = "") -> Reply | None:
         reply = self.study.get(Reply, self.stored_key(key), expert=self.expert)
         return reply if reply and reply.terms == terms else None
@@ -145,7 +150,7 @@ class Dialogue(ABC):
 
         states = [parent.states[state].label for parent, state in zip(self.parents, place, strict=True)]
         given = listed([f"{parent.label} is {state}" for parent, state in zip(self.parents, states, strict=True)])
-        prompt = f"Suppose that {given}. How likely is each state of {self.child.label}?"
+        prompt = f"Suppose that {given}.\nHow likely is each state of {self.child.label}?"
         row = self.rows.get(place)
         answer = row_in_words(row) if row else None
         return Step(f"row | {place}", stage, ", ".join(states), prompt, answer, note, asks_row=place)

@@ -42,7 +42,13 @@ def _direction(dialogue: Dialogue, parent: Variable, link: Link) -> Step:
     prompt = (
         f"Other things being equal, when is {dialogue.child.label} more likely to be {dialogue.child.states[0].label}?"
     )
-    step = dialogue.choice(f"direction | {parent.id}", SCALES, f"Direction of {parent.label}", prompt, labels)
+    step = dialogue.choice(
+        f"direction | {parent.id}",
+        SCALES,
+        f"{dialogue.child.label} is {dialogue.child.states[0].label} when",
+        prompt,
+        labels,
+    )
     if step.answer is None and link.direction:
         chosen = int(link.direction < 0)
         return replace(step, chosen=chosen, answer=step.options[chosen].label)
@@ -83,6 +89,7 @@ def _division(dialogue: Dialogue, member: Variable, scale: Scale) -> tuple[Step,
     text = boundaries_text(ruler.boundaries)
     typed = Typed(scale.unit, lambda text: " · ".join(intervals(read(text), "")), take, text)
     note = f"Type {count + 1} boundaries with spaces between them, or press Enter to keep these."
+    note = f"{member.description}\n{note}".strip()
     step = Step(_division_key(ruler), SCALES, f"Scale of {member.label}", prompt, text if given else None, note)
     return replace(step, typed=typed), ruler
 

@@ -17,9 +17,9 @@ from protocols.network.graph import network_of
 from protocols.network.methods import DIRECT, NOISY_MAX, choose_method
 from protocols.ranked.dialogue import SUMMARY, Dialogue, Step
 from protocols.ranked.methods import why_not_ranked
-from protocols.ranked.parameters import set_parameters
+from protocols.ranked.parameters import set_parameters, telling_places
 from protocols.ranked.records import Axis, Ranked
-from protocols.ranked.wording import FUNCTION_TITLES, explain
+from protocols.ranked.wording import FUNCTION_TITLES, explain, in_numbers
 from protocols.study.study import Study
 
 FEWEST_ROWS = 2
@@ -41,16 +41,12 @@ class Proposal:
 
 
 class TellingRows(Dialogue):
-    """Asks for the rows that say most about the parameters: each cause against the rest, and all at either end."""
+    """Asks for the rows that say most about the parameters."""
 
     METHOD = DIRECT.name
 
     def _steps(self) -> Iterator[Step]:
-        links = zip(self.parents, self.child.links, strict=True)
-        ends = [(0, len(parent.states) - 1)[:: -1 if link.direction < 0 else 1] for parent, link in links]
-        alone = np.eye(len(ends), dtype=int).tolist()
-        patterns = [[0] * len(ends), [1] * len(ends), *alone, *([1 - high for high in one] for one in alone)]
-        places = list(dict.fromkeys(tuple(end[high] for end, high in zip(ends, one, strict=True)) for one in patterns))
+        places = telling_places(self.parents, self.mirrored)
         for number, place in enumerate(places, 1):
             yield self.row_step(place, f"{number} of {len(places)}")
         yield Step(SUMMARY, "finished", "The result", "These rows are all given.", None)
@@ -79,7 +75,7 @@ def proposals(study: Study, expert: str, variable: str, progress: Progress = unw
     def as_ranked(fit: RowFit[RankedTable]) -> Proposal:
         table = fit.table
         ranked = Ranked(function=table.function, weights=table.weights, variance=table.variance, axes=axes)
-        words = explain(table.function, table.weights, family)
+        words = f"{explain(table.function, table.weights, family)} {in_numbers(ranked, family)}"
         title = FUNCTION_TITLES[table.function]
         return Proposal(title, words, fit, entered, lambda: set_parameters(study, expert, variable, ranked))
 

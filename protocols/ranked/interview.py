@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,26 @@ from engine.errors import FractileError
 from engine.ranked.functions import Spread, even_edges, most_likely, quantile
 from engine.ranked.variance import reach, variance_for
 from engine.ranked.weights import Fit
-from protocols.numbers import rounded, with_unit
+from protocols.numbers import with_unit
 from protocols.ranked.dialogue import SUMMARY, Dialogue, Step, Typed
 from protocols.ranked.dividing import agreed_scales
-from protocols.ranked.parameters import ranked_table
+from protocols.ranked.parameters import USUAL_VARIANCE, ranked_table
 from protocols.ranked.questions import CONFIRM, SPREAD, Questions
 from protocols.ranked.records import InterviewResult
 from protocols.ranked.rulers import Scenario
 from protocols.ranked.scales import read_number, rises, typable
 from protocols.ranked.weighing import check_scenarios, chosen_function, corrected
-from protocols.ranked.wording import explain
+from protocols.ranked.wording import explain, in_numbers
+
+
+class Asking(NamedTuple):
+    """A question about the spread."""
+
+    about: str
+    prompt: str
+    unit: str
+    implied: Callable[[float], float]
+    """The answer that goes with a variance."""
 
 
 class RankedInterview(Dialogue):
@@ -37,7 +48,11 @@ class RankedInterview(Dialogue):
             if not corrected(questions, scenario):
                 yield self._check(questions, result, scenario, f"Scenario {number} of {len(scenarios)} to confirm.")
         self._result = result
-        yield self._summary(questions, result)
+        yield self._summary(result)
+
+    @property
+    def mirrored(self) -> list[bool]:
+        return [axis.mirrored for axis in self._result.axes[:-1]] if self.finished else super().mirrored
 
     def _conclude(self) -> None:
         """A table stands only while every answer behind it does."""
@@ -49,8 +64,8 @@ class RankedInterview(Dialogue):
     def _spread(self, questions: Questions, fit: Fit) -> Generator[Step, None, float]:
         scenario = questions.level(0.5)
         asking = self._chance_of_state if questions.in_states else self._high_value
-        prompt, unit, implied = asking(questions, fit, scenario)
-        key = f"spread | {scenario.subject}"
+        about, prompt, unit, implied = asking(questions, fit, scenario)
+        key = f"spread | {about} given {scenario.subject}"
 
         def read(text: str) -> tuple[float, float]:
             value = read_number(text, "%" if questions.in_states else unit)
@@ -81,31 +96,26 @@ class RankedInterview(Dialogue):
         assert variance is not None
         return variance
 
-    def _high_value(
-        self, questions: Questions, fit: Fit, scenario: Scenario
-    ) -> tuple[str, str, Callable[[float], float]]:
+    def _high_value(self, questions: Questions, fit: Fit, scenario: Scenario) -> Asking:
         child, mode = questions.child, _mode(fit, scenario)
         level = 0.95 if rises(child.boundaries) else 0.05
         prompt = (
             f"Suppose that {scenario.words}, so that {self.child.label} is most likely "
-            f"{child.say(questions.answer(scenario) or 0.0)}. Name a value so high that you give it only "
+            f"{child.say(questions.answer(scenario) or 0.0)}.\nName a value so high that you give it only "
             "1 chance in 20 of being exceeded."
         )
-        return prompt, child.unit, lambda variance: child.value(quantile(mode, variance, level))
+        return Asking("high value", prompt, child.unit, lambda variance: child.value(quantile(mode, variance, level)))
 
-    def _chance_of_state(
-        self, questions: Questions, fit: Fit, scenario: Scenario
-    ) -> tuple[str, str, Callable[[float], float]]:
+    def _chance_of_state(self, questions: Questions, fit: Fit, scenario: Scenario) -> Asking:
         def row(variance: float) -> list[float]:
             return self._row(questions, _parameters(questions, fit, variance), scenario)
 
-        # The middle state or, of two, the upper: it must not change with the weights once it has been asked about.
-        state = len(self.child.states) // 2
+        state = int(np.argmax(np.round(row(USUAL_VARIANCE), 9)))
         prompt = (
-            f"Think of 100 cases in which {scenario.words}. "
+            f"Think of 100 cases in which {scenario.words}.\n"
             f"In how many of them is {self.child.label} {self.child.states[state].label}?"
         )
-        return prompt, "of 100", lambda variance: 100 * row(variance)[state]
+        return Asking(self.child.states[state].id, prompt, "of 100", lambda variance: 100 * row(variance)[state])
 
     def _row(self, questions: Questions, result: InterviewResult, scenario: Scenario) -> list[float]:
         if questions.in_states:
@@ -117,7 +127,9 @@ class RankedInterview(Dialogue):
         child, agreed_key = questions.child, f"agreed | {scenario.subject}"
         mode = _mode(result, scenario)
         shown = float(child.number(child.value(mode)))
-        prompt = f"Suppose that {scenario.words}. By your answers, {self.child.label} is most likely {child.say(shown)}"
+        prompt = (
+            f"Suppose that {scenario.words}.\nBy your answers, {self.child.label} is most likely {child.say(shown)}"
+        )
         prompt += (
             "." if questions.in_states else f", and 9 times in 10 between {_interval(questions, result, scenario)}."
         )
@@ -135,10 +147,8 @@ class RankedInterview(Dialogue):
         bars = names, self._row(questions, result, scenario)
         return Step(agreed_key, CONFIRM, scenario.brief, prompt, answer, note, typed=typed, bars=bars)
 
-    def _summary(self, questions: Questions, result: InterviewResult) -> Step:
-        names = ("lowest", "highest") if result.function == "mixminmax" else [parent.label for parent in self.parents]
-        weights = ", ".join(f"{name} {rounded(weight)}" for name, weight in zip(names, result.weights, strict=True))
-        note = f"{result.function.upper()} with weights {weights}; variance {rounded(result.variance, 2)}."
+    def _summary(self, result: InterviewResult) -> Step:
+        note = in_numbers(result, self.family)
         if ranked_table(self.study, result).converted:
             note += " Your boundaries differ from the study's, so the table is converted to the study's states."
         return Step(

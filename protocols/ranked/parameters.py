@@ -67,6 +67,21 @@ def ranked_table(study: Study, ranked: Ranked) -> "RankedTable":
     )
 
 
+def telling_places(
+    parents: Sequence[Variable], mirrored: Sequence[bool], *, middle: bool = False
+) -> list[tuple[int, ...]]:
+    """The rows that say most about the parameters: all causes at either end, and each against the rest."""
+    ends = [(0, len(parent.states) - 1)[:: -1 if flag else 1] for parent, flag in zip(parents, mirrored, strict=True)]
+
+    def place(rest: int, apart: int | None = None) -> tuple[int, ...]:
+        return tuple(end[1 - rest if parent == apart else rest] for parent, end in enumerate(ends))
+
+    places = [place(0), place(1), *(place(rest, apart) for rest in (0, 1) for apart in range(len(ends)))]
+    if middle:
+        places.insert(1, tuple(len(parent.states) // 2 for parent in parents))
+    return list(dict.fromkeys(places))
+
+
 def table_from(parameters: RankedParameters, shape: Sequence[int]) -> "RankedTable":
     """The table of parameters that a file gave."""
     from engine.ranked.table import RankedTable

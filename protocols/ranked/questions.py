@@ -60,7 +60,7 @@ class Questions:
         return Reply(asked=asked, said=said.strip(), terms=self.terms, numbers=(value,))
 
     def prompt(self, scenario: Scenario) -> str:
-        return f"Suppose that {scenario.words}. What is {self.child.variable.label} most likely to be?"
+        return f"Suppose that {scenario.words}.\nWhat is {self.child.variable.label} most likely to be?"
 
     def read_on_scale(self, text: str) -> float:
         value = self.child.read(text)

@@ -57,6 +57,10 @@ class Ruler(ABC):
         """A computed value as it would be typed, to the digits that matter."""
 
     @abstractmethod
+    def closely(self, value: float) -> str:
+        """The same with enough digits for the end of a range, which has to hold as it is printed."""
+
+    @abstractmethod
     def read(self, text: str) -> float: ...
 
     def echo(self, text: str) -> str:
@@ -105,9 +109,12 @@ class RealRuler(Ruler):
     def number(self, value: float) -> str:
         return rounded(value, self._digits)
 
+    def closely(self, value: float) -> str:
+        return rounded(value, self._digits + 1)
+
     @functools.cached_property
     def _digits(self) -> int:
-        return digits_needed(to_real(self.boundaries, np.linspace(0, 1, 50 * len(self.boundaries))).tolist())
+        return digits_needed(to_real(self.boundaries, np.linspace(0, 1, 20 * len(self.boundaries))).tolist())
 
     def read(self, text: str) -> float:
         return read_number(text, self.unit)
@@ -150,6 +157,9 @@ class StateRuler(Ruler):
 
     def number(self, value: float) -> str:
         return exact(round(value, 1))
+
+    def closely(self, value: float) -> str:
+        return exact(round(min(max(value, 1), len(self.marks)), 2))
 
     def read(self, text: str) -> float:
         """Numbers come before names, since a state may itself be called 2."""

@@ -1,15 +1,13 @@
 """The second part of the ranked interview: the extreme scenarios, and the function that fits the answers."""
 
 import functools
-import itertools
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from engine.ranked.functions import most_likely
 from engine.ranked.weights import Answers, Fit
-from protocols.numbers import exact, rounded
+from protocols.numbers import exact, rounded, with_unit
 from protocols.ranked.dialogue import Detail, Option, Step
 from protocols.ranked.questions import EXTREMES, Questions
 from protocols.ranked.records import Reply
@@ -17,6 +15,7 @@ from protocols.ranked.rulers import Scenario
 from protocols.ranked.wording import FUNCTION_TITLES
 
 _CHECKS = 3
+_SUSPECTS = 2
 _HEIGHTS = (0.2, 0.8, 0.5, 1.0, 0.35, 0.65, 0.0)
 
 
@@ -43,25 +42,30 @@ def chosen_function(questions: Questions) -> Generator[Step, None, Fit]:
     if not scenarios:
         return Fit("wmean", (1.0,), (), 0.0, fits=True)
     for number, scenario in enumerate(scenarios, 1):
-        note = f"Scenario {number} of {len(scenarios)} with one cause pulling against the rest."
+        note = f"Scenario {number} of {len(scenarios)}. {_what_pulls(questions, scenario)}"
         yield questions.most_likely(scenario, EXTREMES, note)
-    fits = _answers(questions, scenarios).fits()
-    if deciding := _deciding_scenario(questions, [fit for fit in fits if fit.fits]):
-        yield questions.most_likely(deciding, EXTREMES, "More than one rule fits so far. This tells them apart.")
-    extra = [deciding] if deciding else []
     for scenario in check_scenarios(questions):
         if corrected(questions, scenario):
             yield _correction(questions, scenario)
-            extra.append(scenario)
-    answers = _answers(questions, scenarios + extra)
-    fits = answers.fits() if extra else fits
-    yield (step := _choice(questions, scenarios + extra, answers, fits))
+            scenarios.append(scenario)
+    answers = _answers(questions, scenarios)
+    fits = sorted(answers.fits(), key=lambda fit: 0.0 if fit.fits else _worst_miss(questions, scenarios, fit))
+    yield (step := _choice(questions, scenarios, answers, fits))
     return fits[step.chosen]
 
 
 def corrected(questions: Questions, scenario: Scenario) -> bool:
     answer = questions.answer(scenario)
     return answer is not None and questions.child.holds(answer)
+
+
+def _what_pulls(questions: Questions, scenario: Scenario) -> str:
+    raised = [height > 0.5 for height in scenario.heights]
+    alone = raised.index(sum(raised) == 1)
+    child, label = questions.child, questions.parents[alone].variable.label
+    rest = "the rest" if len(raised) > 2 else questions.parents[1 - alone].variable.label
+    own, others = (child.say(child.mark(end)) for end in (raised[alone], not raised[alone]))
+    return f"{label} pulls {child.variable.label} towards {own}, and {rest} towards {others}."
 
 
 def _correction(questions: Questions, scenario: Scenario) -> Step:
@@ -87,21 +91,6 @@ def _answers(questions: Questions, scenarios: Sequence[Scenario]) -> Answers:
     return Answers([scenario.heights for scenario in scenarios], heights, questions.child.tolerance)
 
 
-def _deciding_scenario(questions: Questions, fitting: Sequence[Fit]) -> Scenario | None:
-    """The scenario on which the functions that fit differ most, if an answer could tell them apart."""
-    if len(fitting) < 2:
-        return None
-    count = len(questions.parents)
-    patterns = itertools.islice(itertools.product((0.0, 0.5, 1.0), repeat=min(count, 4)), 81)
-    candidates = [Scenario.at(questions.parents, (pattern * count)[:count]) for pattern in patterns]
-    candidates = _unlike(candidates, [*_asked_anyway(questions), *check_scenarios(questions)])
-    if not candidates:
-        return None
-    heights = np.array([scenario.heights for scenario in candidates]).T
-    gaps = np.ptp([most_likely(fit.function, fit.weights, heights) for fit in fitting], axis=0).round(6)
-    return candidates[int(gaps.argmax())] if gaps.max() > questions.child.tolerance else None
-
-
 def _choice(questions: Questions, scenarios: Sequence[Scenario], answers: Answers, fits: Sequence[Fit]) -> Step:
     """It is answered already if a function fits. A choice by the expert holds for the answers that it was made on."""
     said = " ".join(exact(questions.answer(scenario) or 0.0) for scenario in scenarios)
@@ -115,9 +104,12 @@ def _choice(questions: Questions, scenarios: Sequence[Scenario], answers: Answer
     def option(fit: Fit) -> Option:
         title = FUNCTION_TITLES[fit.function]
         reply = Reply(asked=prompt, said=title, terms=terms, choice=fit.function)
-        worst = max(_misses(questions, scenarios, fit), key=abs)
         unit = "states" if questions.in_states else questions.child.unit
-        verdict = "fits" if fit.fits else f"misses by up to {rounded(abs(worst), 2)} {unit}".strip()
+        verdict = (
+            "fits"
+            if fit.fits
+            else f"misses by up to {rounded(_worst_miss(questions, scenarios, fit), 2)} {unit}".strip()
+        )
         return Option(
             f"{title}: {verdict}",
             lambda: questions.dialogue.record({"function": reply}),
@@ -128,7 +120,26 @@ def _choice(questions: Questions, scenarios: Sequence[Scenario], answers: Answer
     chosen = next((place for place, fit in enumerate(fits) if reply and fit.function == reply.choice), 0)
     answer = FUNCTION_TITLES[fits[chosen].function] if reply or fits[0].fits else None
     revise = Option("Change an answer", goes_to=[questions.key(scenario) for scenario in scenarios])
-    return Step("function", EXTREMES, "The rule", prompt, answer, options=[*map(option, fits), revise], chosen=chosen)
+    note = "" if answer else _one_change(questions, scenarios, answers, fits)
+    return Step("function", EXTREMES, "The rule", prompt, answer, note, [*map(option, fits), revise], chosen)
+
+
+def _one_change(questions: Questions, scenarios: Sequence[Scenario], answers: Answers, fits: Sequence[Fit]) -> str:
+    """A slip in one answer can put the right rule far down the list, so it is pointed out."""
+    for fit in sorted(fits, key=lambda fit: fit.error):
+        for index in np.argsort(-np.abs(fit.predicted - answers.values))[:_SUSPECTS].tolist():
+            if ends := answers.range_alone(fit.function, index):
+                span = with_unit(_span(questions, ends), questions.child.unit)
+                return f"{fit.function.upper()} would fit if the answer for “{scenarios[index].brief}” were {span}."
+    return ""
+
+
+def _span(questions: Questions, ends: tuple[float, float]) -> str:
+    return " to ".join(map(questions.child.closely, sorted(map(questions.child.value, ends))))
+
+
+def _worst_miss(questions: Questions, scenarios: Sequence[Scenario], fit: Fit) -> float:
+    return max(map(abs, _misses(questions, scenarios, fit)))
 
 
 def _misses(questions: Questions, scenarios: Sequence[Scenario], fit: Fit) -> list[float]:
@@ -153,7 +164,7 @@ def _comparison(questions: Questions, scenarios: Sequence[Scenario], answers: An
                 exact(said),
                 gives,
                 f"{'+' if gap > 0 else ''}{rounded(gap)}",
-                " to ".join(map(child.number, sorted(map(child.value, ends)))) if ends else "",
+                _span(questions, ends) if ends else "",
             )
         )
     remark = (
@@ -161,4 +172,6 @@ def _comparison(questions: Questions, scenarios: Sequence[Scenario], answers: An
     )
     unit = questions.legend.partition("\n")[0] or (child.unit and f"In {child.unit}.")
     columns = (questions.heading, "You said", "Rule gives", "Miss", "Would fit")
-    return Detail(columns, rows, " ".join(filter(None, (unit, "" if fit.fits else remark))))
+    return Detail(
+        columns, rows, ("\n" if questions.in_states else " ").join(filter(None, (unit, "" if fit.fits else remark)))
+    )

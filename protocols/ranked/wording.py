@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from engine.ranked.parameters import Function
 from protocols.network.records import Variable
+from protocols.numbers import rounded
+from protocols.ranked.records import Ranked
 
 FUNCTION_TITLES: dict[Function, str] = {
     "wmean": "Weighted average (WMEAN)",
@@ -41,6 +43,12 @@ def explain(function: Function, weights: Sequence[float], family: Sequence[Varia
         f"One cause can {verb} {child.label} {'down' if function == 'wmin' else 'up'} by itself. Against all the "
         f"others, each takes it this much of the way from “{start}” to “{end}”: {in_shares(parents, pulls)}."
     )
+
+
+def in_numbers(ranked: Ranked, family: Sequence[Variable]) -> str:
+    names = ("lowest", "highest") if ranked.function == "mixminmax" else [member.label for member in family]
+    weights = ", ".join(f"{name} {rounded(weight)}" for name, weight in zip(names, ranked.weights, strict=False))
+    return f"{ranked.function.upper()} with weights {weights}; variance {rounded(ranked.variance, 2)}."
 
 
 def in_shares(parents: Sequence[Variable], shares: Sequence[float]) -> str:

@@ -12,15 +12,13 @@ from textual.widgets import Input
 
 from engine.errors import FractileError
 from engine.tables.entered import Place
-from protocols.network.graph import network_of
 from protocols.ranked.dialogue import SUMMARY, Detail, Dialogue, Option, Step
-from protocols.tables.units import EntryStyle
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
 from tui.kit.inputs import LineInput
 from tui.kit.listing import Column, Listing
 from tui.kit.text import Picture, Prose
-from tui.tables.preview import TablePreview
+from tui.ranked.telling_rows import TellingRowsGrid
 from tui.tables.row_bars import row_bars
 from tui.tables.row_editor import RowEditor
 from tui.tables.table_page import TablePage
@@ -47,9 +45,8 @@ class DialogueScreen(TablePage):
     DialogueScreen #echo { min-height: 1; }
     DialogueScreen #options, DialogueScreen RowEditor, DialogueScreen #bars { margin-top: 1; }
     DialogueScreen #options { max-height: 9; }
-    DialogueScreen #detail { margin-top: 1; min-height: 3; }
-    DialogueScreen #detail > .listing--cursor { text-style: none; }
-    DialogueScreen TablePreview { margin-top: 1; min-height: 10; }
+    DialogueScreen #detail { min-height: 3; }
+    DialogueScreen TellingRowsGrid { margin-top: 1; min-height: 4; }
     """
     BINDINGS = [
         Binding("ctrl+b,up", "turn(-1)", "Previous"),
@@ -68,12 +65,12 @@ class DialogueScreen(TablePage):
         self._entry = Horizontal(self._input, self._unit, id="entry")
         self._options = Listing(Column(), Column(flex=True), enter="Choose", id="options", classes="fit")
         self._editor, self._bars = RowEditor(expert), Picture(id="bars")
-        self._detail, self._remark = Listing(id="detail"), Prose(classes="quiet")
-        self._preview = TablePreview(network_of(self.study), variable, EntryStyle.of(self.study, expert))
+        self._detail, self._remark = Listing(id="detail"), Prose(classes="quiet gap")
+        self._preview = TellingRowsGrid(self.dialogue.family)
 
     def body(self) -> ComposeResult:
         yield from (self._prompt, self._note, self._entry, self._echo, self._options, self._editor, self._bars)
-        yield from (self._detail, self._remark, self._preview)
+        yield from (self._remark, self._detail, self._preview)
 
     def refresh_page(self) -> None:
         self.show_step(self._draft.revisiting)
@@ -117,8 +114,9 @@ class DialogueScreen(TablePage):
 
     def show_summary(self) -> None:
         self.dialogue.take_up()
-        self._preview.set_table(self.shown_table())
-        self.set_focus(self._preview.query_one(Listing))
+        if table := self.shown_table():
+            self._preview.set_table(table, self.dialogue.mirrored)
+        self.set_focus(self._preview)
         self.hint("The table is saved. Give your reasons with R, and close it with D.")
 
     def _answers_so_far(self, step: Step) -> Detail | None:
@@ -134,6 +132,7 @@ class DialogueScreen(TablePage):
             first, *rest = detail.columns
             self._detail.set_columns(Column(first, flex=True), *(Column(title, flex=len(rest) == 1) for title in rest))
             self._detail.show(dict(enumerate(detail.rows)))
+            self._detail.set_class(not detail.remark, "gap").cursor = -1  # no cursor until someone scrolls it
 
     def _note_text(self) -> None:
         if self._step and self._step.typed:

@@ -44,8 +44,8 @@ class FitScreen(TablePage):
         self._fitted_to: object = None
         self._list = Listing(
             Column("Method", flex=True),
-            Column("Mean error", "right"),
-            Column("Largest", "right"),
+            Column("Mean row error", "right"),
+            Column("Worst cell", "right"),
             Column(""),
             enter="Use it",
             classes="fit",
@@ -77,7 +77,7 @@ class FitScreen(TablePage):
                     proposal.title,
                     f"{proposal.fit.mean_error * 100:.1f} %",
                     f"{proposal.fit.largest_error * 100:.1f} %",
-                    "" if proposal.determined else "too few rows",
+                    "" if proposal.determined else "few rows",
                 )
                 for at, proposal in enumerate(self._found)
             }

@@ -15,10 +15,9 @@ from protocols.ranked.parameters import ranked_table, set_parameters, starting_p
 from protocols.ranked.records import Ranked
 from protocols.ranked.scales import read_number, typable
 from protocols.ranked.wording import explain
-from protocols.tables.units import EntryStyle
 from tui.kit.inputs import Chooser, LineInput
 from tui.kit.text import Prose
-from tui.tables.preview import TablePreview
+from tui.ranked.telling_rows import TellingRowsGrid
 from tui.tables.table_page import TablePage
 
 
@@ -27,13 +26,12 @@ class ParametersScreen(TablePage):
     HELP = "ranked#setting-the-parameters"
     AUTO_FOCUS = "Chooser"
     DEFAULT_CSS = """
-    ParametersScreen #fields { max-height: 30vh; }
+    ParametersScreen #settings { height: auto; max-height: 30vh; }
     ParametersScreen .field { height: 1; }
     ParametersScreen .field-label { width: 26; text-wrap: nowrap; text-overflow: ellipsis; }
     ParametersScreen .field > .beside { width: auto; padding: 0 2 0 1; }
-    ParametersScreen .field > LineInput { width: 11; margin-right: 1; }
-    ParametersScreen #words { min-height: 2; max-height: 3; }
-    ParametersScreen TablePreview { border-top: solid $panel; }
+    ParametersScreen .field > LineInput { max-width: 11; margin-right: 1; }
+    ParametersScreen #words { min-height: 3; max-height: 4; margin-top: 1; }
     """
     BINDINGS = [
         Binding("enter", "advance", "Save", priority=True),
@@ -52,7 +50,7 @@ class ParametersScreen(TablePage):
         self._mirrored = [Chooser({False: "raises", True: "lowers"}, axis.mirrored) for axis in start.axes[:-1]]
         self._variance, self._samples = LineInput(typable(start.variance)), LineInput(str(start.sample_size))
         self._words = Prose(id="words")
-        self._preview = TablePreview(network_of(self.study), variable, EntryStyle.of(self.study, expert))
+        self._preview = TellingRowsGrid(self._family)
         self._controls: list[LineInput | Chooser] = [
             self._function, *self._weights, *self._extremes, *self._mirrored, self._variance, self._samples,
         ]  # fmt: skip
@@ -60,10 +58,10 @@ class ParametersScreen(TablePage):
         self._restore_draft()
 
     def body(self) -> ComposeResult:
-        with VerticalScroll(id="fields", can_focus=False):
+        with VerticalScroll(id="settings", can_focus=False):
             yield _field("Function", self._function)
-            for parent, weight, mirrored in zip(self._family, self._weights, self._mirrored, strict=False):
-                yield _field(parent.label, weight, mirrored)
+            for weight, mirrored in zip(self._weights, self._mirrored, strict=True):
+                yield _field("", weight, mirrored)
             lowest, highest = self._extremes
             yield _field("Weight of the lowest", lowest, _beside("of the highest"), highest)
             yield _field("Variance", self._variance, _beside("Sample size"), self._samples)
@@ -106,8 +104,10 @@ class ParametersScreen(TablePage):
     def refresh_page(self) -> None:
         mixed = self._function.value == "mixminmax"
         self._extremes[0].query_ancestor(Horizontal).display = mixed
-        for weight in self._weights:
+        for parent, weight in zip(self._family, self._weights, strict=False):
             weight.display = not mixed
+            label = weight.query_ancestor(Horizontal).query_one(Prose)
+            label.update(parent.label if mixed else f"Weight of {parent.label}", layout=False)
         try:
             ranked = self._parameters()
         except FractileError as error:
@@ -116,7 +116,7 @@ class ParametersScreen(TablePage):
         table = ranked_table(self.study, ranked)
         converted = " The rows are converted from your own boundaries." if table.converted else ""
         self._words.remove_class("problem").update(explain(ranked.function, ranked.weights, self._family) + converted)
-        self._preview.set_table(table)
+        self._preview.set_table(table, [axis.mirrored for axis in ranked.axes[:-1]])
         self.set_position("Enter saves the change" if self._typed() != self._recorded else "")
 
     def on_input_changed(self) -> None:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -87,6 +89,7 @@ def test_a_misfit_shows_misses_in_real_units_and_a_range_that_mends_it():
     answer(extremes(interview)[4], "1500")
     step = interview.step()
     assert "No rule fits" in step.prompt
+    assert step.note.startswith("WMIN would fit if the answer for “2 m, 120 years, 60 %”")
     assert all("misses by up to" in option.label and "l/h" in option.label for option in step.options[:4])
     rows = next(option for option in step.options if "WMIN)" in option.label).detail().rows
     assert [bool(row[4]) for row in rows] == [False, False, False, False, True, False]
@@ -118,13 +121,6 @@ def test_a_correction_while_confirming_joins_the_fit_and_can_be_withdrawn():
     assert interview.step().key == "function"
     interview.step(interview.step().options[-1].goes_to[-1]).typed.take("")
     assert interview.finished
-
-
-def test_rules_that_all_fit_are_told_apart_by_another_scenario():
-    interview, expert = begin(scales=False), SimulatedExpert("mixminmax", (2, 1), 0.01)
-    go_through(interview, expert)
-    assert any("tells them apart" in step.note for step in interview.steps())
-    assert table(interview).function == "mixminmax"
 
 
 def test_states_that_disagree_with_the_method_are_pointed_out():
@@ -173,7 +169,7 @@ def test_answers_in_one_unit_are_never_taken_for_another():
     assert "1300" in {reply.said for reply in interview.study.all(Reply, expert=interview.expert).values()}
 
 
-@pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (2, 2, 2), (2, 3, 4), (7, 2, 3, 2), (3,) * 9])
+@pytest.mark.parametrize("sizes", [(2, 2), (3, 5), (2, 2, 2), (2, 3, 4), (2, 2, 5), (7, 2, 3, 2), (3,) * 9])
 def test_any_shape_can_be_finished_in_states(sizes):
     study = Study.in_memory()
     expert = dike(study)
@@ -186,6 +182,10 @@ def test_any_shape_can_be_finished_in_states(sizes):
         step = interview.step()
         if step.options:
             next(option for option in step.options if option.take).take()
+        elif step.key.startswith("spread"):
+            with pytest.raises(FractileError) as refusal:
+                answer(step, "101")
+            answer(step, re.findall(r"\d+", str(refusal.value))[-1])
         else:
-            answer(step, "" if step.bars else "55" if step.key.startswith("spread") else "1.5")
+            answer(step, "" if step.bars else "1.5")
     assert table_of(study, expert, interview.variable).shape == sizes

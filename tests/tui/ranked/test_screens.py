@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -85,7 +87,9 @@ async def test_parameters_are_previewed_as_typed_and_saved_on_enter(study):
         await open_screen(d, ParametersScreen, expert, "seepage")
         await d.type("3\t4")
         expected = RankedTable((5, 5, 5, 5), "wmin", (4, 1, 1), 0.01, reversed_parents=[2])
-        await d.see(" ".join(show_row(expected.row((0, 0, 0)))))
+        line = next(line for line in d.text.splitlines() if line.split()[:3] == ["lowest", "highest", "lowest"])
+        assert re.findall(r"\d+", line) == show_row(expected.row((0, 4, 0)), decimals=0)
+        assert "█" in line
         assert table_of(study, expert, "seepage") is None
         await d.type("\n2\n0")
         await d.see("must be above 0")
