@@ -59,6 +59,7 @@ class ExpertTable:
         self.variable = self.network[variable]
         self.parents = self.network.parents(variable)
         self.sizes = self.network.shape(variable)[:-1]
+        self.headings = [parent.label for parent in self.parents]
         self.outcomes = self.variable.state_labels
 
     def rows(self) -> dict[Place, Row]:
@@ -72,6 +73,10 @@ class ExpertTable:
 
     def describe(self, place: Place) -> str:
         return self.network.describe_row(self.variable.id, place) or "the only row"
+
+    def labels(self, place: Place) -> list[str]:
+        """The words that name a row, one under each of the `headings`."""
+        return [parent.states[state].label for parent, state in zip(self.parents, place, strict=True)]
 
     def key(self, place: Place) -> str:
         return row_key(self.study, self.variable.id, place)

@@ -24,8 +24,6 @@ Changes = Mapping[Place, GivenRow | None]
 class Sheet(ExpertTable, ABC):
     method: Method
     count: int
-    headings: list[str]
-    """What the words that name a row are about."""
 
     def __init__(self, study: Study, expert: str, variable: str) -> None:
         super().__init__(study, expert, variable)
@@ -38,10 +36,6 @@ class Sheet(ExpertTable, ABC):
 
     @abstractmethod
     def index_of(self, place: Place) -> int: ...
-
-    @abstractmethod
-    def labels(self, place: Place) -> list[str]:
-        """The words under each heading."""
 
     @abstractmethod
     def place_named(self, labels: Sequence[str]) -> Place: ...
@@ -142,7 +136,6 @@ class DirectSheet(Sheet):
     def __init__(self, study: Study, expert: str, variable: str) -> None:
         super().__init__(study, expert, variable)
         self.count = self.network.row_count(variable)
-        self.headings = [parent.label for parent in self.parents]
         if self.count > MAX_DIRECT_ROWS:
             raise LimitError(f"This table has {self.count:,} rows; direct entry takes at most {MAX_DIRECT_ROWS:,}.")
 
@@ -151,9 +144,6 @@ class DirectSheet(Sheet):
 
     def index_of(self, place: Place) -> int:
         return index_of(self.sizes, place)
-
-    def labels(self, place: Place) -> list[str]:
-        return [state for _, state in self.question(place).suppose]
 
     def place_named(self, labels: Sequence[str]) -> Place:
         return tuple(find_state(parent, label) for parent, label in zip(self.parents, labels, strict=True))

@@ -105,7 +105,9 @@ def _ports(exits: Mapping[Item, int], layer: Sequence[Item]) -> dict[tuple[Item,
             if not item.passing_to:
                 last_that_fits = item.left + item.width - 3 * (len(sources) - position)
                 column = max(column, min(exits[source], last_that_fits))
-            while leaving.get(column, source) is not source:
+            # A turn right beside another line would look like a junction.
+            margin = (0,) if item.passing_to else (-1, 0, 1)
+            while any(leaving.get(column + step, source) is not source for step in margin):
                 column += 1
             ports[source, item] = column
             if item.passing_to:

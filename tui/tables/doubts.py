@@ -35,6 +35,14 @@ def doubt_text(table: ExpertTable, doubt: Doubt) -> Text:
     return text.append(f"({' / '.join(table.outcomes)})\n", MUTED).append(doubt.explain())
 
 
+def _row_column(table: ExpertTable) -> Column:
+    return Column(", ".join(table.headings), flex=True)
+
+
+def _in_short(table: ExpertTable, place: Place) -> str:
+    return ", ".join(filter(None, table.labels(place)))
+
+
 async def ask_reason(node: DOMNode, table: ExpertTable, place: Place) -> None:
     await fill_in(
         node,
@@ -57,7 +65,7 @@ class ChangesDialog(Dialog[bool]):
         self._before = sheet.rows()
 
     def body(self) -> ComposeResult:
-        yield Listing(Column("Row", flex=True), Column("Now", flex=True), "Would be", classes="fit")
+        yield Listing(_row_column(self._sheet), Column("Now", flex=True), "Would be", classes="fit")
 
     def on_mount(self) -> None:
         self.query_one(Listing).show(dict(enumerate(map(self._line, self._changes))))
@@ -67,7 +75,7 @@ class ChangesDialog(Dialog[bool]):
         before = self._sheet.answer(place) if row.compound else self._before.get(place) or self._sheet.answer(place)
         after = row.probabilities
         now = row_in_words(before, after) if before else "–"
-        return [self._sheet.describe(place), now, row_in_words(after, before or after)]
+        return [_in_short(self._sheet, place), now, row_in_words(after, before or after)]
 
     def action_accept(self) -> None:
         self.finish(True)
@@ -91,7 +99,7 @@ class DoubtsScreen(ExpertPage):
 
     def body(self) -> ComposeResult:
         enter = "Revise" if isinstance(self._table, Sheet) else ""
-        yield Listing(Column("Row", flex=True), Column("At odds with", flex=True), Column(width=6), enter=enter)
+        yield Listing(_row_column(self._table), Column("At odds with", flex=True), Column(width=6), enter=enter)
         yield Pane()
 
     def refresh_page(self) -> None:
@@ -111,7 +119,7 @@ class DoubtsScreen(ExpertPage):
 
     def _row_name(self, place: Place) -> str:
         pinned = isinstance(self._table, Sheet) and self._table.is_pinned(place)
-        return f"{'(pinned) ' * pinned}{self._table.describe(place)}"
+        return f"{'(pinned) ' * pinned}{_in_short(self._table, place)}"
 
     def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
         if event.key is None or not self._doubts:

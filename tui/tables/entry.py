@@ -73,7 +73,7 @@ class EntryScreen(TablePage):
 
     def body(self) -> ComposeResult:
         if meaning := self.sheet.variable.description:
-            yield Picture(lambda width: fitted(f"{self.sheet.variable.label}: {meaning}", width, MUTED))
+            yield Picture(lambda width: Text.assemble(fitted(f"{self.sheet.variable.label}: {meaning}", width, MUTED)))
         yield from (self._question, self.editor, self.grid)
 
     def on_mount(self) -> None:

@@ -82,7 +82,7 @@ class PanelScreen(Page):
     def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
         if event.key in self._reviews:
             found = self._reviews[event.key]
-            agreed = "The experts differ on the direction of no link." if found.experts else "Nobody has given it yet."
+            agreed = "No link's direction is disputed." if found.experts else "Nobody has given it yet."
             self.query_one(Pane).show("\n".join(found.disputed) or agreed)
 
     def on_listing_selected(self, event: Listing.Selected) -> None:

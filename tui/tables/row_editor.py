@@ -146,7 +146,7 @@ class RowEditor(Widget, can_focus=True):
             cell = Text(text) if text or remainder is None else Text(f"({rounded(remainder, 4)})", MUTED)
             if here and self.has_focus:
                 cell = cell if cell else Text("_")
-                cell.stylize("bold underline" if self.entry.is_typing or not text else "bold reverse")
+                cell.stylize("bold reverse")
             shown.append(cell)
         return shown
 
@@ -192,7 +192,7 @@ class RowEditor(Widget, can_focus=True):
             )
         total, left = f"  Total {rounded(entry.sum, 7)}{sign}", round(entry.total - entry.sum, 10)
         if entry.given():
-            return Text.assemble((f"{total} ✓", GOOD), ("  Enter to the last cell records it." * self.changed, MUTED))
+            return Text.assemble((f"{total} ✓", GOOD), ("  Enter on the last state saves it." * self.changed, MUTED))
         if entry.remainder() is not None and not entry.text:
             return Text(f"{total}. Enter takes the number in brackets.", MUTED)
         gap = f": {rounded(abs(left), 7)}{sign} {'left' if left > 0 else 'too much'}" if left else ""
