@@ -17,7 +17,7 @@ from engine.tables.entered import EnteredRows, Indices, Place
 from engine.tables.monotonicity import TOLERANCE, Directions, conflicts, settle
 from engine.tables.table import Floats
 
-_STEPS_BETWEEN_TRIES = 20
+_STEPS_BETWEEN_TRIES = 50
 _GAP = 1e-13
 
 Mask = NDArray[np.bool_]
