@@ -10,7 +10,7 @@ from protocols.analysis.records import Settings
 from protocols.analysis.wording import share
 from protocols.documents.charts import Arc, Bar, Bars, Graph
 from protocols.documents.content import Block, Bullets, Figure, Heading, Paragraph, Quote, Table, prose
-from protocols.network.entries import direct_rows, noisy_key, noisy_rows, rationale_of, row_key
+from protocols.network.entries import direct_rows, noisy_rows, rationale_of
 from protocols.network.graph import Network, network_of
 from protocols.network.methods import DIRECT, NOISY_MAX, method_of, table_of
 from protocols.network.pooling import WEIGHTS_IN_WORDS, Pooled, chosen_weights, model_for
@@ -18,6 +18,7 @@ from protocols.network.query import Query
 from protocols.network.records import Entry
 from protocols.numbers import counted, exact
 from protocols.study.study import Study
+from protocols.tables.consistency import expert_table, kept_reasons
 from protocols.tables.panel import disputed_links, summarise
 from protocols.tables.records import KeptRow, checks_of
 from protocols.tables.units import show_row
@@ -45,6 +46,7 @@ def section(study: Study, labels: Mapping[str, str], settings: Settings | None =
     if len(network) > _MOST_DRAWN and not all(model.given_by[name] for name in described):
         described = [name for name in described if model.given_by[name]]
         blocks.append(Paragraph("Imported tables are not printed. An export of the network holds them all.", "note"))
+    blocks += [Heading("The tables", 2)] if described else []
     for name in described:
         blocks += _about_variable(study, model, name, labels)
     return blocks
@@ -103,14 +105,14 @@ def _about_variable(study: Study, model: Pooled, name: str, labels: Mapping[str,
     sources = [f"{title}: {counted(count, 'expert')}." for title, count in ways.items()]
     sources += ["Imported from a file" + (" where no expert answered." if experts else ".")] * (name in model.from_file)
     caption = f"{'The pooled table' if len(experts) > 1 else 'The table'} of {variable.label}, in per cent"
-    blocks: list[Block] = [Heading(variable.label, 2), *prose(variable.description), Paragraph(" ".join(sources))]
+    blocks: list[Block] = [Heading(variable.label, 3), *prose(variable.description), Paragraph(" ".join(sources))]
     blocks.append(_rows(caption, model.network, name, model.tables[name]))
     remarks = _spread(study, name) if len(experts) > 1 and checks_of(study).external else []
     for key in experts:
         method = method_of(study, key, name)
         if (how := method.describe(study, key, name)) != method.title:
             remarks.append(f"{labels[key]}: {how}")
-        if revised := sum(row.after_feedback for _, row in _answers(study, key, name).values()):
+        if revised := sum(row.after_feedback for _, row in _answers(study, key, name)):
             remarks.append(f"{labels[key]} revised {counted(revised, 'row')} after the comparison with the panel.")
     blocks += [Bullets(remarks)] if remarks else []
     for key, label in labels.items():
@@ -144,26 +146,26 @@ def _spread(study: Study, name: str) -> list[str]:
 def _reasons(study: Study, expert: str, name: str, label: str) -> list[Block]:
     rationale = rationale_of(study, expert, name).strip()
     quotes: list[Block] = [Quote(label, rationale)] if rationale else []
-    for key, (words, row) in _answers(study, expert, name).items():
-        if (kept := study.get(KeptRow, key, expert=expert)) and kept.probabilities == row.probabilities:
-            quotes.append(Quote(f"{label}, keeping the row for {words} despite a check", kept.reason))
+    if study.all(KeptRow, expert=expert):
+        kept = kept_reasons(expert_table(study, expert, name))
+        quotes += [Quote(f"{label}, keeping the row for {row} despite a check", why) for row, why in kept.items()]
     return quotes
 
 
-def _answers(study: Study, expert: str, name: str) -> dict[str, tuple[str, Entry]]:
-    """The rows that the expert typed, by key, each with its question in words."""
+def _answers(study: Study, expert: str, name: str) -> list[tuple[str, Entry]]:
+    """The rows that the expert typed, each with its question in words."""
     network, method = network_of(study), method_of(study, expert, name)
-    answers: dict[str, tuple[str, Entry]] = {}
+    answers: list[tuple[str, Entry]] = []
     if method is DIRECT:
         for states, row in sorted(direct_rows(study, expert, name).items()):
-            answers[row_key(study, name, states)] = network.describe_row(name, states) or "nothing", row
+            answers.append((network.describe_row(name, states) or "nothing", row))
     elif method is NOISY_MAX:
         for cause, effect in sorted(noisy_rows(study, expert, name).items(), key=lambda item: item[0] or ()):
             words = "no listed cause (the leak)"
             if cause:
                 parent = network.parents(name)[cause[0]]
                 words = f"{parent.label} = {parent.states[cause[1]].label}" + ", with the leak" * effect.compound
-            answers[noisy_key(study, name, cause)] = words, effect
+            answers.append((words, effect))
     return answers
 
 
@@ -175,7 +177,7 @@ def own_record(study: Study, expert: str) -> list[Block]:
         method = method_of(study, expert, name)
         caption, states = f"{variable.label}: {method.describe(study, expert, name)}", variable.state_labels
         if answers := _answers(study, expert, name):
-            rows = [[words, *map(exact, row.probabilities)] for words, row in answers.values()]
+            rows = [[words, *map(exact, row.probabilities)] for words, row in answers]
             note = f"The first {_MOST_OWN_ROWS:,} of {len(rows):,} rows." if len(rows) > _MOST_OWN_ROWS else ""
             blocks.append(Table(caption, ["Given", *states], rows[:_MOST_OWN_ROWS], note=note))
         elif table := table_of(study, expert, name):

@@ -34,7 +34,7 @@ class Board(ScrollView, can_focus=True):
     Board > .board--cursor { background: $cursor-row; }
     """
     BINDINGS = [
-        Binding("enter,space", "choose", "Set or lift finding"),
+        Binding("enter,space", "choose", "Set/lift"),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         Binding("left", "cross(-1, 0)", show=False),

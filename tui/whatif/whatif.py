@@ -1,6 +1,5 @@
 """The analyst's what-if: the pool or any one expert's tables, and scenarios drawn from them."""
 
-
 from textual.binding import Binding
 
 from engine.errors import FractileError
@@ -23,7 +22,7 @@ class WhatIfScreen(FindingsPage):
     TITLE = "What if"
     HELP = "what-if#what-if"
     BINDINGS = [
-        Binding("w", "whose", "Whose tables"),
+        Binding("w", "whose", "Tables"),
         Binding("s", "scenarios", "Scenarios"),
         Binding("e", "show_expert", "Show an expert their own", show=False),
     ]

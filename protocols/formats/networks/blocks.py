@@ -25,8 +25,6 @@ def parse_blocks(text: str, token: re.Pattern[str]) -> list[Block]:
         found = next(itertools.islice((match for match in token.finditer(text) if match[1]), index, None))
         return FractileError(f"Line {text.count(chr(10), 0, found.start()) + 1}: {what}.")
 
-    if '"' in tokens:
-        raise fault(tokens.index('"'), "a quotation is not closed")
     nesting = [Block([])]
     start = at = 0
     while at < len(tokens):
@@ -36,7 +34,7 @@ def parse_blocks(text: str, token: re.Pattern[str]) -> list[Block]:
                 raise fault(at, "expected one name before “=”, within braces")
             end = _end_of_value(tokens, at)
             if end is None:
-                raise fault(at, f"“{tokens[start]}” has no closing “;”, so the file may have been cut short")
+                raise fault(at, f"“{tokens[start]}” has no closing “;”: a quotation is open, or the file is cut short")
             nesting[-1].values[tokens[start]], at = tokens[at + 1 : end], end
         elif sign == "{":
             if at == start or len(nesting) > _DEEPEST:

@@ -46,10 +46,25 @@ def read(text: str) -> Model:
                 node.label, node.description = shown[name].findtext("name", ""), shown[name].findtext("comment", "")
     genie = root.find("extensions/genie")
     model = assemble(restore(nodes, text), unsupported, "" if genie is None else genie.get("name", ""))
+    if genie is not None and genie.get("app", "").startswith("aGrUM"):
+        _undo_agrum_order(model, genie.get("app", ""))
     noisy = {name for name, table in model.tables.items() if isinstance(table, NoisyMax)}
     model.tables = {name: _turned(table, model.network[name].parents, noisy) for name, table in model.tables.items()}
     model.network = _with_states_turned(model.network, noisy)
     return model
+
+
+def _undo_agrum_order(model: Model, app: str) -> None:
+    """aGrUM 3.3 writes rows with the first parent varying fastest, where GeNIe has the last."""
+    for name, table in model.tables.items():
+        *parents, size = table.shape
+        if len(parents) > 1:
+            if not app.startswith("aGrUM 3.3."):
+                raise FractileError(
+                    f"It was written by {app}, whose rows may not be in GeNIe's order. Save it there as .bifxml or .net."
+                )
+            as_written = table.expand().reshape(*parents[::-1], size)
+            model.tables[name] = FullTable(as_written.transpose(*reversed(range(len(parents))), len(parents)))
 
 
 def _node(element: Element, sizes: Mapping[str, int]) -> Node:

@@ -9,7 +9,7 @@ from protocols.formats.networks.nodes import Node, assemble
 from protocols.formats.networks.spelling import KEYWORDS, identifiers, nested_rows, one_line, restore, spell
 from protocols.network.model import Model
 
-_TOKEN = re.compile(r'%[^\n]*|("(?:[^"\\]|\\.)*+"|[{}=;|"]|[^\s{}=;|"(),%]+)', re.DOTALL)
+_TOKEN = re.compile(r'%[^\n]*|("(?:[^"\\]|\\.)*+"|".*|[{}=;|]|[^\s{}=;|"(),%]+)', re.DOTALL)
 _UNSUPPORTED = {
     "decision": "a decision node",
     "utility": "a utility node",

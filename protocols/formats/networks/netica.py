@@ -11,7 +11,7 @@ from protocols.formats.networks.nodes import Node, assemble, certain_rows
 from protocols.formats.networks.spelling import identifiers, nested_rows, one_line, restore, spell
 from protocols.network.model import Model
 
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*+"|[{}=;,"]|[^\s{}=;,"()/]+)', re.DOTALL)
+_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:[^"\\]|\\.)*+"|".*|[{}=;,]|[^\s{}=;,"()/]+)', re.DOTALL)
 _UNDEFINED = ("*", "@undef", "@imposs")
 _LONGEST_NAME = 30
 

@@ -121,6 +121,16 @@ def test_pyagrum_reads_what_we_write(tmp_path, suffix):
             assert ours == pytest.approx(theirs, abs=1e-6)
 
 
+@pytest.mark.parametrize("suffix", PYAGRUM_FORMATS.values())
+def test_we_read_what_pyagrum_writes(tmp_path, suffix):
+    gum = pytest.importorskip("pyagrum")
+    gum.initRandom(1)
+    network = gum.fastBN("a[2]->d[2]<-b[3];c[4]->d")
+    gum.saveBN(network, str(path := tmp_path / f"theirs{suffix}"))
+    expected = gum.LazyPropagation(network).posterior("d").toarray()
+    assert Query(read_network(path)).marginals({})["d"] == pytest.approx(expected, abs=1e-5)
+
+
 def test_genie_noisy_max_file_gives_the_reference_marginals(shared_data):
     expected = json.loads((shared_data / "morbidity-marginals.json").read_text(encoding="utf-8"))["marginals"]
     model = read_network(shared_data / "networks" / "morbidity_noisymax.xdsl")
@@ -166,11 +176,13 @@ def test_influence_diagrams_name_every_node_left_out(shared_data, name, kept, un
 
 def test_genie_strengths_say_which_state_each_row_belongs_to():
     model = genie.read("""<smile><nodes>
-      <deterministic id="A"><state id="x"/><state id="y"/><state id="z"/><resultingstates>y</resultingstates></deterministic>
+      <deterministic id="A"><state id="x"/><state id="y"/><state id="z"/>
+        <resultingstates>y</resultingstates></deterministic>
       <noisymax id="B"><state id="on"/><state id="off"/><parents>A</parents>
         <strengths>1 2 0</strengths><parameters>0.9 0.1 0.4 0.6 0 1 0.5 0.5</parameters></noisymax>
       <cpt id="C"><state id="p"/><state id="q"/><parents>B</parents><probabilities>1 0 0.2 0.8</probabilities></cpt>
-      </nodes><extensions><genie><submodel><node id="B"><name>Deep</name></node></submodel></genie></extensions></smile>""")
+      </nodes><extensions><genie>
+      <submodel><node id="B"><name>Deep</name></node></submodel></genie></extensions></smile>""")
     assert (model.network["B"].label, model.network["B"].state_labels) == ("Deep", ("off", "on"))
     assert model.tables["B"].links[0][:, 1].tolist() == [0, 0.9, 0.4]
     assert Query(model).marginals({})["C"][0] == pytest.approx(0.95 + 0.05 * 0.2)
@@ -211,7 +223,8 @@ def test_hugin_weights_intervals_and_unsupported_nodes():
     model = hugin.read("""net { } % a comment
       node A { label = "50% off"; states = ("" ""); subtype = interval; state_values = (0 5 inf); }
       discrete decision D { states = ("go" "stay"); } continuous node G { }
-      potential (A) { data = (10 90); } potential (D) { } potential (G | A) { data = (normal (0, 1) normal (1, 1)); }""")
+      potential (A) { data = (10 90); } potential (D) { }
+      potential (G | A) { data = (normal (0, 1) normal (1, 1)); }""")
     assert (model.network["A"].label, model.network["A"].state_labels) == ("50% off", ("0 to 5", "5 to inf"))
     assert model.tables["A"].expand().tolist() == [0.1, 0.9]
     assert [warning[:18] for warning in model.warnings] == ["“D” is a decision ", "“G” is a continuou"]
