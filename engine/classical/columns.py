@@ -17,7 +17,6 @@ CACHE_CELLS = 70_000
 """What the processor's cache holds. Larger blocks of work are slower."""
 
 _ROUNDING = 1e-13
-_KEPT_CDF_CELLS = 8_000_000
 
 
 class Columns:
@@ -108,25 +107,16 @@ class Columns:
 
     def cdfs(self, part: slice) -> tuple[Floats, Floats]:
         """All the experts' knots in order (column, knot), and each CDF at them (column, expert, knot)."""
-        knots, cdfs = self._kept_cdfs
-        return (knots[part], cdfs[part]) if part.stop <= len(knots) else self.tabulate(part)
+        if len(self) * self.knot_count * self.panel.expert_count > CACHE_CELLS:
+            return self._tabulate(part)  # Quicker than fetching a large table from memory, and it bounds the memory.
+        knots, cdfs = self._all_cdfs
+        return knots[part], cdfs[part]
 
     @cached_property
-    def _kept_cdfs(self) -> tuple[Floats, Floats]:
-        # Seeds are pooled again and again in the search for a cut-off. Targets are kept only in a small study.
-        cells = self.knot_count * self.panel.expert_count
-        step = max(1, CACHE_CELLS // cells)
-        if len(self) <= step:
-            return self.tabulate(slice(None))
-        count = min(_KEPT_CDF_CELLS // cells, self.seed_count)
-        knots, cdfs = np.empty((count, self.knot_count)), np.empty((count, self.panel.expert_count, self.knot_count))
-        for start in range(0, count, step):
-            part = slice(start, min(start + step, count))
-            knots[part], cdfs[part] = self.tabulate(part)
-        return knots, cdfs
+    def _all_cdfs(self) -> tuple[Floats, Floats]:
+        return self._tabulate(slice(None))
 
-    def tabulate(self, part: slice) -> tuple[Floats, Floats]:
-        """As `cdfs`, with nothing kept."""
+    def _tabulate(self, part: slice) -> tuple[Floats, Floats]:
         edges = self.expert_edges[part].transpose(0, 2, 1)
         columns, experts, width = edges.shape
         stated = edges[:, :, 1:-1].reshape(columns, self.knot_count - 2)

@@ -81,10 +81,10 @@ def cross_validate(
         for splits in _splits(seeds, training, count, rows_per_chunk(scores.panel), generator):
             progress(done, sum(counts))
             outcomes = _test(scores, rule, splits, equal)
-            scored = ~np.isnan(outcomes).any(axis=0)
+            scored = ~np.isnan(outcomes.sum(axis=0))
             sums += outcomes.sum(axis=1, where=scored)
             used += int(scored.sum())
-            done += len(scored)
+            done += splits.shape[1]
         means = sums / (used or np.nan)
         sizes.append(TrainingSize(training, used, count < comb(seeds, training), *means.tolist()))
     return CrossValidation(rule, seed, sizes)

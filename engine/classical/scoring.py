@@ -127,7 +127,7 @@ class Scores:
 
     def cdfs(self, item: int) -> ItemCdfs:
         column = int(self.places[item])
-        knots, cdfs = self.columns.tabulate(slice(column, column + 1))
+        knots, cdfs = self.columns.cdfs(slice(column, column + 1))
         distinct, first = np.unique(knots[0], return_index=True)
         return ItemCdfs(distinct, np.minimum(cdfs[0][:, first], 1.0), bool(self.panel.log[item]))
 

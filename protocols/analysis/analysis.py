@@ -98,8 +98,8 @@ class Analysis:
     def _panel(self) -> Panel:
         width = max(len(question.levels) for question in self.questions)
         blank, given = (None,) * width, [self.data.values[key] for key in self.experts]
-        rows = [(answers.get(key, ()) + blank)[:width] for key in self.items for answers in given]
-        values = np.array(list(chain.from_iterable(rows)), dtype=float)
+        rows = [answers.get(key, blank) for key in self.items for answers in given]
+        values = np.array([*chain.from_iterable(row + blank[len(row) :] for row in rows)], dtype=float)
         log = np.array([question.scale == "log" for question in self.questions])
         truths = np.array([self.data.true_values.get(key) for key in self.items], dtype=float)
         overshoots = np.array([question.overshoots for question in self.questions], dtype=float)
@@ -136,6 +136,10 @@ class Analysis:
             raise FractileError("No expert has a user weight above 0. Give the weights on the results screen first.")
         if weights in ("equal", "user"):
             return weights
+        if self.scored and not self.makers[weights].exists:
+            raise FractileError(
+                "Every expert's score is 0, so none earns weight. Lower the power, or use equal weights."
+            )
         return "equal" if not self.scored else f"{weights}_opt" if alpha is None else weights
 
 

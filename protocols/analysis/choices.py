@@ -12,7 +12,7 @@ from protocols.numbers import exact
 from protocols.study.conflicts import require_settled
 from protocols.study.study import Study
 
-_MOST_OVERSHOOT = 1000
+_LEAST_OVERSHOOT, _MOST_OVERSHOOT = 1e-9, 1000  # Less is lost in rounding, and the outermost answers with it.
 
 
 def settings_of(study: Study, **overrides: object) -> Settings:
@@ -22,8 +22,10 @@ def settings_of(study: Study, **overrides: object) -> Settings:
 
 
 def checked(settings: Settings) -> Settings:
-    if not 0 < settings.overshoot <= _MOST_OVERSHOOT:
-        raise FractileError(f"The overshoot must be above 0 and at most {_MOST_OVERSHOOT}. The usual value is 0.1.")
+    if not _LEAST_OVERSHOOT <= settings.overshoot <= _MOST_OVERSHOOT:
+        raise FractileError(
+            f"The overshoot must be above 0, from {exact(_LEAST_OVERSHOOT)} to {_MOST_OVERSHOOT}. It is usually 0.1."
+        )
     if not 0 < settings.power < math.inf:
         raise FractileError("The power must be a number above 0. The usual value is 1.")
     if settings.alpha is not None and not 0 <= settings.alpha <= 1:

@@ -50,7 +50,7 @@ def verdict(analysis: Analysis) -> list[str]:
     lines = [line(best, "do best" if passes[best] else "do best, but are poorly calibrated")]
     for name in dict.fromkeys((analysis.chosen_name, "equal")):
         if name != best:
-            good = "are also acceptable" if passes[best] else "are acceptable"
+            good = "are also acceptable" if passes[best] and name == "equal" else "are acceptable"
             lines.append(line(name, good if passes[name] else "are poorly calibrated"))
     if not any(passes.values()):
         lines.append(f"No combination reaches a calibration of {ACCEPTABLE}: treat the pooled answers with caution.")

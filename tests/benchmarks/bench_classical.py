@@ -9,6 +9,7 @@ import os
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # Before NumPy loads, and for both sides.
 
+import gc
 import json
 import subprocess
 import sys
@@ -51,6 +52,7 @@ def theirs(work, *studies):
 
 
 def ours(work, *inputs):
+    gc.collect()  # Or the garbage of loading would be charged to the first piece of work.
     start = time.process_time()
     for each in inputs:
         work(each)
@@ -95,9 +97,7 @@ def main():
 
     fractile = whole_process([*FRACTILE, "score", speed])
     anduryl = whole_process([os.environ["ANDURYL_PYTHON"], SIDE], job("five_decision_makers", [speed]))
-    print(
-        f"`fractile score`: {fractile:.3f} s, ANDURYL {anduryl:.3f} s: {fractile / anduryl:.2f} times (goal 1.5 at most)"
-    )
+    print(f"`fractile score`: {fractile:.3f} s, ANDURYL {anduryl:.3f} s: {fractile / anduryl:.2f} as long (goal 1.5)")
 
     anduryl = theirs("leave_out_items", *paths) + theirs("leave_out_experts", *paths)
     report("Leave-one-out, 57 studies", ours(lambda study: losses(scored(study)), *studies), anduryl, 20)

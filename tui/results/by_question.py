@@ -80,4 +80,5 @@ class ByQuestion(QuestionView):
         if any(reasons.values()):
             reasons[self.place.expert] = reasons[self.place.expert] or "(no rationale)"
         said = [(Text(analysis.expert_id(key), HEADING), reason) for key, reason in reasons.items() if reason]
-        self.query_one(Pane).show(hanging(said) if said else Text("No rationale was recorded.", MUTED))
+        self.set_class(not said, "-no-reasons")
+        self.query_one(Pane).show(hanging(said))

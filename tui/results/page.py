@@ -84,7 +84,7 @@ class AnalysisPage(Page):
         except FractileError as error:
             self._analysis = None
             self._obstacle.set_class(not isinstance(error, NothingToScore), "problem").show(str(error))
-        kept = "" if self.working is self.study or self._frozen else " Changes here are not saved."
+        kept = " Not saved." if self.working is _scratch.get(self.study) and self.working.revision else ""
         self.hint(f"{sentence(describe(settings_of(self.working)))}.{kept}" if self._analysis else "")
         if self._analysis and self._current not in self._views:
             self._views[self._current] = self.VIEWS[self._current](self._place)

@@ -31,10 +31,11 @@ class Pooled(View):
         def row(item: int) -> Cells:
             question, truth = analysis.questions[item], analysis.true_value(item)
             pooled = (Text(cell, SECOND) for cell in tables.pooled_cells(analysis, item, levels))
-            return question.label, *pooled, question.unit, Text(tables.as_given(truth), WARNING)
+            return question.id, question.wording, *pooled, question.unit, Text(tables.as_given(truth), WARNING)
 
         quantiles = figures(*tables.level_headings(levels))
-        listing.set_columns(Column("Question", flex=True), *quantiles, Column("Unit", flex=True), *figures("True"))
+        words = Column("Question"), Column(flex=True)
+        listing.set_columns(*words, *quantiles, Column(flex=True), *figures("True"))
         listing.show({item: row(item) for item in dict.fromkeys([*targets, *range(len(analysis.items))])})
         listing.select(self.item)
 

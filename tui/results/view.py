@@ -43,12 +43,12 @@ class View(Vertical):
     def __init__(self, place: Place) -> None:
         super().__init__()
         self.place = place
-        self._presented: object = None
+        self.presented: object = None
 
     def show(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        if self._presented != self.subject():
-            self._presented = self.subject()
+        if self.presented != self.subject():
+            self.presented = self.subject()
             self.present()
 
     def subject(self) -> object:

@@ -48,9 +48,21 @@ class WorkedView(View, Generic[T], can_focus=True):
     @flow
     async def present(self) -> None:
         analysis, subject, problem = self.analysis, self.subject(), ""
+
+        def work(progress: Progress) -> T:
+            def while_wanted(done: float, total: float) -> None:
+                if not self.display:
+                    raise Cancelled
+                progress(done, total)
+
+            return self.work(analysis, while_wanted)
+
         try:
-            result = await run_job(self, self.WORKING, lambda progress: self.work(analysis, progress))
+            result = await run_job(self, self.WORKING, work)
         except Cancelled:
+            if not self.display:  # The user has moved on to another view.
+                self.presented = None
+                return
             result, problem = None, "Stopped before the end. Press r to run it again."
         except FractileError as error:
             result, problem = None, str(error)

@@ -127,7 +127,7 @@ def test_block_sizes_do_not_change_the_result(monkeypatch):
     panel = random_panel(1, experts=90, seeds=6, targets=4, blanks=0.1)
     usual = Scores(panel).decision_makers(FIVE)
     monkeypatch.setattr(pooling, "CACHE_CELLS", 10)
-    monkeypatch.setattr(columns, "_KEPT_CDF_CELLS", 50_000)
+    monkeypatch.setattr(columns, "CACHE_CELLS", 10**6)
     for expected, found in zip(usual, Scores(panel).decision_makers(FIVE), strict=True):
         assert_allclose(found.quantiles, expected.quantiles, rtol=1e-12)
         assert_allclose(found.combined, literal_scores(panel, found.item_weights)[0][-1] * expected.information_seeds)

@@ -12,6 +12,7 @@ from protocols.analysis.choices import exclude, save_settings, set_user_weights,
 from protocols.analysis.notes import notes
 from protocols.analysis.records import ExcludedExpert, ExcludedQuestion, Settings
 from protocols.analysis.score_output import scores_json
+from protocols.analysis.tables import round_cut_off
 from protocols.analysis.trust import disagreements, discrepancy_verdict, losses, robustness_verdict
 from protocols.analysis.trust_output import discrepancy_json, robustness_json
 from protocols.analysis.validation import cross_validation_verdict, random_expert_verdict, validate
@@ -35,7 +36,7 @@ def test_the_verdict_on_the_worked_example():
     analysis = analyse(study_of())
     assert verdict(analysis) == [
         "Item weights do best: calibration 0.74, information 0.48.",
-        "Optimised global weights are also acceptable: calibration 0.74, information 0.47.",
+        "Optimised global weights are acceptable: calibration 0.74, information 0.47.",
         "Equal weights are also acceptable: calibration 0.74, information 0.10.",
     ]
     assert panel_verdict(analysis) == "A and C are well calibrated; A has 95 % of the weight."
@@ -135,6 +136,8 @@ def test_settings_are_stored_checked_and_overridden(study):
             settings_of(study, **wrong)
     with pytest.raises(FractileError, match=r"best calibration is 0\.74"):
         analyse(study, Settings(alpha=0.9))
+    with pytest.raises(FractileError, match="Every expert's score is 0"):
+        analyse(study, Settings(power=1e5))
 
 
 def test_user_weights():
@@ -180,6 +183,11 @@ def test_a_diagnosis_says_what_was_seen_and_how_sure_it_is():
     )
     few = analyse(study_of(deleting(WORKED_EXAMPLE, items=(0,))))
     assert "too few to say" in diagnosis_sentences(few.diagnosis(1))[0]
+
+
+def test_a_rounded_cut_off_keeps_the_same_experts():
+    cut_offs = [0.0, 3.21e-12, 0.27661, 0.276695, 0.7399]
+    assert [round_cut_off(cut_offs, place) for place in range(5)] == [0, 3.2e-12, 0.27, 0.27669, 0.73]
 
 
 def test_rounding_never_misleads():

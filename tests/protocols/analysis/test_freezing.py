@@ -13,6 +13,7 @@ from protocols.analysis.records import Choices, ExcludedExpert, ExcludedQuestion
 from protocols.cooke.answers import record_answer, set_true_value
 from protocols.cooke.questions import move_question, reword
 from protocols.cooke.records import Question, Rationale
+from protocols.study.erasure import withdraw
 from protocols.study.study import Study
 from tests.protocols.analysis.studies import study_of
 
@@ -45,6 +46,13 @@ def test_a_stale_analysis_can_still_be_seen_as_it_was():
     record_answer(study, "a", "q1", (1, 2, 3))
     again = Analysis(study_as_frozen(study, key), study.get(FrozenAnalysis, key).choices)
     assert again.pooled(0) == before.pooled(0) != analyse(study).pooled(0)
+
+
+def test_a_withdrawn_expert_cannot_be_seen_through_a_frozen_analysis():
+    study = study_of()
+    key = freeze(analyse(study), "Draft")
+    withdraw(study, "a")
+    assert study_as_frozen(study, key) is None
 
 
 def test_restoring_brings_back_settings_exclusions_and_weights():

@@ -44,7 +44,7 @@ async def test_settings_and_exclusions_change_the_results_at_once(study):
 async def test_a_read_only_study_can_be_explored_and_stays_as_it_is(study):
     async with drive(Study.read(study_of(study=study).folder), "scores") as d:
         await d.press("w")
-        await d.see("Item weights, optimised cut-off, overshoot 0.1, power 1. Changes here are not saved.")
+        await d.see("Item weights, optimised cut-off, overshoot 0.1, power 1. Not saved.")
         await d.type("x11Late\n")
         await d.see("C is well calibrated")
     assert settings_of(Study.read(study.folder)) == Settings()
@@ -83,7 +83,7 @@ def without_true_values():
         (without_true_values, "nobody can be scored", "Losing"),
         (lambda: study_of(deleting(WORKED_EXAMPLE, range(4), (1, 2))), "only 1 seed", "With one expert"),
         (
-            lambda: study_of(random_panel(1, 30, 12, 2, 0.1), ids=[f"E{n}" for n in range(30)]),
+            lambda: study_of(random_panel(1, 30, 8, 2, 0.05), ids=[f"E{n}" for n in range(30)]),
             "of 30 experts",
             "robust",
         ),
@@ -93,10 +93,13 @@ async def test_every_view_copes_with_a_thin_or_crowded_study(make, scores, trust
     async with drive(make()) as d:
         for place, words, views in (("scores", scores, "234567"), ("trust", trust, "23456")):
             await d.go(place)
+            await d.app.workers.wait_for_complete()
             await d.see(words)
             screen = d.screen
             for view in views:
-                await d.press(view, "left", "end")
+                await d.press(view)
+                await d.app.workers.wait_for_complete()
+                await d.press("left", "end")
                 assert d.screen is screen
 
 
