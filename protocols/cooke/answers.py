@@ -14,15 +14,18 @@ from protocols.study.study import Study
 
 def value_problem(question: Question, value: float) -> str | None:
     """Why one number cannot be a value of this question."""
-    said = with_unit(exact(value), question.unit)
+
+    def said() -> str:
+        return with_unit(exact(value), question.unit)
+
     if question.scale == "log" and value <= 0:
-        return f"This quantity is asked on a log scale, so it must be above zero, and {said} is not."
+        return f"This quantity is asked on a log scale, so it must be above zero, and {said()} is not."
     if question.lower is not None and value < question.lower:
-        return f"{said} is below the least possible value, {exact(question.lower)}."
+        return f"{said()} is below the least possible value, {exact(question.lower)}."
     if question.upper is not None and value > question.upper:
         meant_percent = question.upper == 1 and value <= 100
         hint = f" If {exact(value)} per cent is meant, type {value / 100:.10g}." if meant_percent else ""
-        return f"{said} is above the greatest possible value, {exact(question.upper)}.{hint}"
+        return f"{said()} is above the greatest possible value, {exact(question.upper)}.{hint}"
     return None
 
 

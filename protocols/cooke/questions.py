@@ -91,7 +91,7 @@ def add_questions(study: Study, new: list[Question]) -> list[str]:
     keys = []
     with study.change():
         for question in new:
-            _check(question, taken)
+            check_question(question, taken)
             # The key follows from the id, so that a question imported on two laptops is one question.
             key = normal_id(question.id)
             taken.add(key)
@@ -143,7 +143,7 @@ def changes_what_is_asked(old: Question, new: Question) -> bool:
 def reword(study: Study, key: str, question: Question) -> None:
     """A typing fix: every answer stands as it is."""
     others = {normal_id(other.id) for at, other in study.all(Question).items() if at != key}
-    _check(question, others)
+    check_question(question, others)
     study.put(key, replace(question, id=question.id.strip()))
 
 
@@ -194,7 +194,7 @@ def save_case(study: Study, case: Case) -> None:
             study.put(key, replace(study.all(Question)[key], levels=case.levels))
 
 
-def _check(question: Question, taken: set[str]) -> None:
+def check_question(question: Question, taken: set[str]) -> None:
     if not question.id.strip():
         raise FractileError("A question needs an id.")
     if normal_id(question.id) in taken:

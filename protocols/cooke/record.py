@@ -6,13 +6,16 @@ from typing import Literal
 import msgspec
 
 from protocols.cooke.records import Answer, Confirmation, Rationale
+from protocols.modelling.records import Chance, ChanceRationale
 from protocols.study.study import Study
 
 
 def _fingerprint(study: Study, expert: str) -> str:
-    answers = sorted((key, answer.essence()) for key, answer in study.all(Answer, expert=expert).items())
-    rationales = sorted((key, note.text) for key, note in study.all(Rationale, expert=expert).items() if note.text)
-    return hashlib.sha256(msgspec.json.encode((answers, rationales))).hexdigest()
+    said = [
+        sorted((key, fact.essence()) for key, fact in study.all(kind, expert=expert).items())
+        for kind in (Answer, Rationale, Chance, ChanceRationale)
+    ]
+    return hashlib.sha256(msgspec.json.encode(said)).hexdigest()
 
 
 def confirm_record(study: Study, expert: str) -> None:

@@ -51,12 +51,19 @@ def scorable(study: Study, *, include_unfinished: bool = False) -> Scorable:
         unfinished=[key for key in started if key not in scored],
         not_started=[key for key in everyone if key not in started],
         outdated=[(expert, key) for expert in scored for key in to_ask_again(study, expert)],
-        changed_late=_changed_late(study, list(scored), {key: asked[key] for key in truths}),
+        changed_late=[
+            (expert, key)
+            for expert in scored
+            for key in study.revised(Answer, expert=expert)
+            if key in truths and _changed_late(study, expert, key, asked[key])
+        ],
     )
 
 
 def to_ask_again(study: Study, expert: str) -> list[str]:
     """The questions that have taken a new meaning since this expert answered them."""
+    if not study.revised(Question):  # Nothing has changed, which is the usual case.
+        return []
     asked = study.all(Question)
     return [
         key
@@ -65,22 +72,15 @@ def to_ask_again(study: Study, expert: str) -> list[str]:
     ]
 
 
-def _changed_late(study: Study, experts: list[str], seeds: dict[str, Question]) -> list[tuple[str, str]]:
-    late = []
-    for key, question in seeds.items():
-        known = next((r.time for r in study.history(Seed, key) if r.value and r.value.value is not None), None)
-        for expert in experts if known else ():
-            versions = study.history(Answer, key, expert=expert)
-            if len(versions) > 1:
-                # Second thoughts within the session are part of answering, even if the true value is already in.
-                closed = [r.time for r in study.history(Session, expert=expert) if r.value and r.value.finished]
-                since = max(known or "", closed[0]) if closed else versions[-1].time
-                said = [
-                    (record.time, converted(record.value, question).essence())
-                    for record in versions
-                    if record.value and applies(record.value, question)
-                ]
-                before = [essence for time, essence in said if time <= since]
-                if before and before[-1] != said[-1][1]:
-                    late.append((expert, key))
-    return late
+def _changed_late(study: Study, expert: str, key: str, question: Question) -> bool:
+    known = [record.time for record in study.history(Seed, key) if record.value and record.value.value is not None]
+    closed = [record.time for record in study.history(Session, expert=expert) if record.value and record.value.finished]
+    if not known or not closed:  # Second thoughts within the session are part of answering.
+        return False
+    said = [
+        (record.time, converted(record.value, question).essence())
+        for record in study.history(Answer, key, expert=expert)
+        if record.value and applies(record.value, question)
+    ]
+    before = [essence for time, essence in said if time <= max(known[0], closed[0])]
+    return bool(before) and before[-1] != said[-1][1]

@@ -1,17 +1,18 @@
 """The example study. Everything in it is invented."""
 
-import importlib
-import importlib.util
-
+from protocols.cooke.experts import finished
+from protocols.cooke.record import confirm_record
+from protocols.example import delphi, documents, modelling, network, panel, ranked
+from protocols.study.records import Expert
 from protocols.study.study import Study
-
-_PARTS = ("panel", "network", "ranked", "delphi", "modelling")
 
 
 def example_study() -> Study:
     study = Study.in_memory()
     with study.change():
-        for part in _PARTS:
-            if importlib.util.find_spec(f"protocols.example.{part}"):
-                importlib.import_module(f"protocols.example.{part}").add(study)
+        for part in (panel, network, ranked, delphi, modelling, documents):
+            part.add(study)
+        for expert in study.all(Expert):
+            if finished(study, expert):
+                confirm_record(study, expert)
     return study

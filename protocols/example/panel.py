@@ -6,7 +6,6 @@ from typing import NamedTuple
 from protocols.cooke.answers import record_answer, set_true_value
 from protocols.cooke.experts import add_experts
 from protocols.cooke.questions import add_questions
-from protocols.cooke.record import confirm_record
 from protocols.cooke.records import (
     DryRunReply,
     Nominee,
@@ -108,7 +107,6 @@ def _interview(study: Study, letter: str, expert: str, asked: dict[str, ExampleQ
         study.put("breach-width", PrivateNote(text="Seemed tired here; we took a break."), expert=expert)
     study.put("", Timing(seconds=1800), expert=expert)
     study.put("", _ELICITORS, expert=expert)
-    confirm_record(study, expert)
 
 
 def _invent_answer(entry: ExampleQuestion, habit: _Habit, chance: random.Random) -> list[float]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 from tinydb import TinyDB
 from tinydb.middlewares import CachingMiddleware
 
@@ -38,6 +37,7 @@ def is_study(path: Path) -> bool:
     return (path / Home.STUDY).is_file() or Staging(path).marker.is_file()
 
 
+@functools.cache
 def expert_file(expert: str) -> str:
     return f"{Home.EXPERT}/{expert}.json"
 
@@ -57,7 +57,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._staging = Staging(path)
-        self._lock = FileLock(path / _LOCK, thread_local=False)
+        self._held = contextlib.ExitStack()
         self._databases: dict[str, TinyDB] = {}
 
     def _files(self) -> dict[str, Path]:
@@ -95,8 +95,10 @@ class Folder:
             return next(iter(msgspec.json.decode(table, type=dict[str, Header]).values()))
 
     def lock(self) -> None:
+        from filelock import FileLock, Timeout  # Commands that only read are spared its import.
+
         try:
-            self._lock.acquire(blocking=False)
+            self._held.enter_context(FileLock(self.path / _LOCK, blocking=False, thread_local=False))
         except Timeout:
             raise StudyInUse(f"{self.path} is open in another Fractile window. Close it there first.") from None
         except OSError as error:
@@ -110,7 +112,7 @@ class Folder:
                 leftover.unlink()
 
     def unlock(self) -> None:
-        self._lock.release(force=True)
+        self._held.close()
 
     def claim(self) -> None:
         """Make the folder for a new study, and lock it."""

@@ -124,6 +124,13 @@ class Study:
         """Every version under a key, oldest first."""
         return list(self._ledger(kind, expert).versions.get(key, ()))
 
+    def revised(self, kind: type[Fact], *, expert: str | None = None) -> list[str]:
+        """The keys that have more than one version."""
+        ledger = self._ledger(kind, expert)
+        if len(ledger.records) == len(ledger.versions):
+            return []
+        return [key for key, versions in ledger.versions.items() if len(versions) > 1]
+
     def heads(self, kind: type[F], key: str = "", *, expert: str | None = None) -> list[Record[F]]:
         """The versions that nothing supersedes. Only a merge leaves more than one."""
         return self._ledger(kind, expert).heads(key)

@@ -64,8 +64,8 @@ class OverviewScreen(Page):
 
     def _draw(self, width: int) -> Text:
         half = min(width // 2, _WIDEST_COLUMN)
-        left, right = (self._column(names, half) for names in _COLUMNS)
-        rows = itertools.zip_longest(left, right, fillvalue=Text(" " * half))
+        left, right = self._column(_COLUMNS[0], half - 1), self._column(_COLUMNS[1], half + 2)
+        rows = itertools.zip_longest(left, right, fillvalue=Text(" " * (half - 1)))
         return Text("\n").join(Text.assemble(*row) for row in rows)
 
     def _column(self, names: list[str], width: int) -> list[Text]:
@@ -80,7 +80,7 @@ class OverviewScreen(Page):
         line = Text.assemble(
             (state.mark.value, _MARK_STYLES[state.mark]),
             (f"{place.step:>3} ", MUTED),
-            f"{place.title} ".ljust(17 if width < 48 else 24),
+            f"{place.title} ".ljust(24 if width > 48 else 17 if name in _LEFT else 20),
             (state.detail, WARNING if state.mark is Mark.ATTENTION else MUTED),
         )
         line.truncate(max(width - 1, 1), overflow="ellipsis", pad=True)

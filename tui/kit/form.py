@@ -135,6 +135,8 @@ class Form(Dialog[Values]):
         super().finish(result)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        for label, (_, control) in zip(self.query(".field-label"), self._fields, strict=True):
+            label.set_class(control is event.widget, "current")
         note = self.query_one("#field-hint", Prose)
         if not note.has_class("problem"):
             note.update(next((field.hint for field, control in self._fields if control is event.widget), ""))

@@ -21,6 +21,8 @@ from tui.kit.text import one_line
 class LineInput(Input):
     """One line. Several lines pasted into it are joined, where Textual would keep only the first."""
 
+    DEFAULT_CSS = "LineInput { width: 1fr; }"
+
     def __init__(self, value: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(value, id=id, classes=classes, compact=True)
         self.cursor_blink = False
@@ -89,6 +91,7 @@ class TextInput(TextArea):
 class Chooser(Widget, can_focus=True):
     """One of a few options on one line, by arrows, space, a digit or a click."""
 
+    DEFAULT_CSS = "Chooser { width: 1fr; }"
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("left", "step(-1)", show=False),

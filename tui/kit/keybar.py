@@ -10,7 +10,7 @@ from tui.kit.look import HEADING
 from tui.kit.text import Picture
 
 _KEY_NAMES = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
-_LAST = ("back", "menu", "cancel", "help")
+_RANKS = {"faq": 1, "back": 2, "menu": 2, "cancel": 2, "help": 3}
 
 
 def key_name(screen: Screen[object], binding: Binding) -> str:
@@ -28,7 +28,7 @@ def offered(screen: Screen[object], *, hidden: bool = False) -> list[Binding]:
     for _, binding, enabled, _ in screen.active_bindings.values():
         if enabled and binding.description and (binding.show or hidden):
             found.setdefault(binding.action, binding)
-    return sorted(found.values(), key=lambda binding: _LAST.index(binding.action) if binding.action in _LAST else -1)
+    return sorted(found.values(), key=lambda binding: _RANKS.get(binding.action, 0))
 
 
 class KeyBar(Picture):

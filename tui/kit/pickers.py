@@ -1,39 +1,135 @@
 """Choosing a file or a folder. Await these inside a flow; cancelling raises `Cancelled`."""
 
+import os
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, cast
 
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.screen import Screen
-from textual_fspicker import FileOpen, FileSave, SelectDirectory
 
-from engine.progress import Cancelled
-from tui.kit.dialogs import confirm
+from protocols.study.folder import is_study
+from tui.kit.dialogs import Dialog, ask, confirm
+from tui.kit.inputs import LineInput
+from tui.kit.listing import Cells, Column, Listing
+from tui.kit.look import MUTED
+from tui.kit.text import Prose
+
+if TYPE_CHECKING:
+    from tui.app import FractileApp
+
+Wanted = Literal["file", "folder", "output"]
+_HINTS = {
+    "file": "Choose with ↑↓ and Enter, or type or paste a path.",
+    "folder": "Enter opens a folder, or takes a study. Or type or paste a path.",
+    "output": "Enter saves under this name. For another folder, use ↑↓ and Enter.",
+}
 
 
-async def _pick(node: DOMNode, picker: Screen[Path | None]) -> Path:
-    path = await node.app.push_screen_wait(picker)
-    if path is None:
-        raise Cancelled
-    return path.expanduser()
+class PathPicker(Dialog[Path]):
+    """The cursor stays in the name field, and the arrows move through the folder beneath it."""
+
+    DEFAULT_CSS = """
+    PathPicker Listing { height: 40vh; margin-top: 1; }
+    PathPicker Listing > .listing--cursor { background: $panel; }
+    """
+    BINDINGS = [
+        Binding("enter", "enter", "Choose", priority=True),
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", "Move", key_display="↑↓"),
+    ]
+
+    def __init__(self, title: str, wanted: Wanted, folder: Path, name: str = "") -> None:
+        super().__init__(title, classes="wide")
+        self._wanted, self._folder = wanted, folder
+        self._name_field = LineInput(name)
+        self._entries = Listing(Column(flex=True), Column())
+        self._entries.can_focus = False
+        self._where, self._note = Prose(), Prose(_HINTS[wanted], classes="quiet gap")
+
+    def body(self) -> ComposeResult:
+        yield from (self._where, self._name_field, self._entries, self._note)
+
+    def on_mount(self) -> None:
+        self._list(self._folder)
+
+    def _list(self, folder: Path) -> None:
+        try:
+            found = [(not entry.is_dir(), entry.name) for entry in os.scandir(folder) if not entry.name.startswith(".")]
+        except OSError as error:
+            self._complain(f"{folder} cannot be opened: {error.strerror}.")
+            return
+        here = {"file": "Type a name above", "folder": "Use this folder", "output": "Save here"}[self._wanted]
+        rows: dict[str, Cells] = {"": (Text(here, "bold"),), "..": ("Up one folder",)}
+        for is_file, name in sorted(found, key=lambda entry: (entry[0], entry[1].casefold())):
+            if not is_file:
+                rows[name] = (name + os.sep, Text("study" * _holds_study(folder / name), MUTED))
+            elif self._wanted != "folder":
+                rows[name] = (name,)
+        self._folder = folder
+        self._where.update(Text.assemble(("In  ", MUTED), str(folder)))
+        self._entries.show(rows)
+        self._entries.select("")
+
+    def _complain(self, problem: str) -> None:
+        self._note.add_class("problem").update(f"! {problem}")
+
+    def on_input_changed(self) -> None:
+        self._entries.select("")
+
+    def action_move(self, by: int) -> None:
+        self._entries.action_move(by)
+
+    def on_listing_selected(self) -> None:
+        self.action_enter()
+
+    def action_enter(self) -> None:
+        # A path that is dragged into a terminal, or copied on Windows, comes in quotes.
+        chosen, typed = self._entries.key, self._name_field.value.strip().strip("'\"")
+        try:
+            self._take((self._folder / (chosen or Path(typed).expanduser())).resolve(), listed=bool(chosen))
+        except (OSError, ValueError, RuntimeError):
+            self._complain("That cannot be the name of a file or a folder.")
+
+    def _take(self, path: Path, *, listed: bool) -> None:
+        if not path.is_dir():
+            if (self._wanted == "output" and path.parent.is_dir()) or (self._wanted == "file" and path.is_file()):
+                self.finish(path)
+            else:
+                self._complain(f"There is no such {'file' if self._wanted == 'file' else 'folder'}.")
+        elif self._wanted == "folder" and (not listed or _holds_study(path)):
+            self.finish(path)
+        else:
+            self._list(path)
+            if not listed:
+                self._name_field.clear()
+
+
+def _holds_study(folder: Path) -> bool:
+    try:
+        return is_study(folder)
+    except OSError:
+        return False
 
 
 def _start(node: DOMNode) -> Path:
     """Beside the open study, where its spreadsheets and documents usually are."""
-    folder: Path | None = getattr(node.app, "study").folder  # noqa: B009
+    folder = cast("FractileApp", node.app).study.folder
     return folder.resolve().parent if folder else Path.cwd()
 
 
 async def pick_file(node: DOMNode, title: str) -> Path:
-    return await _pick(node, FileOpen(_start(node), title))
+    return await ask(node, PathPicker(title, "file", _start(node)))
 
 
 async def pick_folder(node: DOMNode, title: str) -> Path:
-    return await _pick(node, SelectDirectory(_start(node), title))
+    return await ask(node, PathPicker(title, "folder", _start(node)))
 
 
 async def pick_output(node: DOMNode, title: str, name: str) -> Path:
     """Where to write. If something is there already, the user has agreed to replace it."""
-    path = await _pick(node, FileSave(_start(node), title, default_file=name))
+    path = await ask(node, PathPicker(title, "output", _start(node), name))
     if path.is_file():
         await confirm(node, "That file exists", str(path), "Replace it")
     return path

@@ -28,7 +28,7 @@ class ElicitorsScreen(SessionPage):
         yield Prose("Asks the questions and probes for your reasons.", classes="quiet")
         yield self._names[0]
         yield Prose("Substantive elicitor", classes="heading")
-        yield Prose("Knows the field, writes your reasoning down and answers questions of substance.", classes="quiet")
+        yield Prose("Knows the field, and writes your reasoning down.", classes="quiet")
         yield self._names[1]
         yield Prose("Type each name and press Enter. Throughout the session, Enter moves forward.")
 

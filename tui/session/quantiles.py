@@ -8,7 +8,7 @@ from engine.errors import FractileError
 from protocols.cooke.entry import Entry
 from protocols.numbers import exact, in_words, percent, with_unit
 from tui.kit.inputs import NumberInput
-from tui.kit.look import ACCENT, MUTED, WARNING
+from tui.kit.look import ACCENT, HEADING, MUTED, WARNING
 from tui.kit.plots import Axis, whisker
 from tui.kit.text import Picture, Prose, one_line
 
@@ -19,8 +19,7 @@ class Quantiles(Vertical):
     DEFAULT_CSS = """
     Quantiles { height: auto; }
     Quantiles Horizontal { height: auto; }
-    Quantiles .level { width: 12; padding-right: 2; text-align: right; color: $quiet; }
-    Quantiles Horizontal:focus-within .level { color: $accent; text-style: bold; }
+    Quantiles .level { width: 12; height: 1; padding-right: 2; text-align: right; color: $quiet; }
     Quantiles NumberInput { width: 16; margin-right: 2; }
     Quantiles .echo { width: 1fr; }
     Quantiles #picture { height: 2; margin-left: 12; }
@@ -30,13 +29,16 @@ class Quantiles(Vertical):
         super().__init__()
         self.entry = entry
         self.fields = [NumberInput() for _ in entry.question.levels]
+        for field in self.fields:
+            field.select_on_focus = False  # Coming back from the notes must find the cursor where it was.
         self._echoes = [Prose(classes="echo") for _ in self.fields]
+        self._labels = [Prose(classes="level") for _ in self.fields]
         self._said = [Text() for _ in self.fields]
         self._picture = Picture(self._draw, id="picture")
 
     def compose(self) -> ComposeResult:
-        for level, field, echo in zip(self.entry.question.levels, self.fields, self._echoes, strict=True):
-            yield Horizontal(Prose(percent(level), classes="level"), field, echo)
+        for label, field, echo in zip(self._labels, self.fields, self._echoes, strict=True):
+            yield Horizontal(label, field, echo)
         yield self._picture
 
     def load(self, entry: Entry) -> None:
@@ -46,6 +48,10 @@ class Quantiles(Vertical):
             for field, typed in zip(self.fields, entry.draft.typed, strict=True):
                 field.value = typed
         self.echo()
+
+    def point_at(self, asked: int | None) -> None:
+        for at, (label, level) in enumerate(zip(self._labels, self.entry.question.levels, strict=True)):
+            label.update(Text(f"▸ {percent(level):>4}", HEADING) if at == asked else percent(level), layout=False)
 
     def read(self) -> None:
         self.entry.draft.typed = [field.value for field in self.fields]

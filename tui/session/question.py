@@ -35,7 +35,7 @@ class QuestionScreen(SessionPage):
     AUTO_FOCUS = ""
     BINDINGS = [
         Binding("enter", "enter", "Next", show=False),
-        Binding("tab", "switch", "Notes", priority=True),
+        Binding("tab", "switch", "Notes", priority=True, tooltip="Switch between the numbers and the notes"),
         Binding("shift+tab", "switch", show=False, priority=True),
         Binding("ctrl+b", "background", "Background"),
         Binding("up", "move(-1)", "The number above", show=False),
@@ -127,6 +127,7 @@ class QuestionScreen(SessionPage):
             aside = f"\n{answer.describe()}. Numbers typed now replace that." if answer and not answer.values else ""
             words = Text.assemble(self.entry.say(), (aside, MUTED))
         self._script.update(words)
+        self._quantiles.point_at(self.entry.field)
 
     def _report(self, error: FractileError) -> None:
         self.app.note_failure(error)

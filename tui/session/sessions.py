@@ -35,7 +35,7 @@ class SessionsScreen(ListPage):
         "Confirmed",
     )
     EMPTY = "There are no experts yet. Press e to add them."
-    ENTER = "Start or continue"
+    ENTER = "Open"
     NEEDS_ROW = ("notes", "review")
     BINDINGS = [
         Binding("r", "review", "Quick review"),

@@ -107,7 +107,7 @@ class ExpertsScreen(ListPage):
 
         text = (
             "Their name, answers and notes are erased for good, and no merge brings them back. "
-            f"To leave them out of the scores only, exclude them there instead.\n\nType their id, {expert.id}, to erase."
+            f"To leave them out of the scores only, exclude them there.\n\nType their id, {expert.id}, to erase."
         )
         await fill_in(self, f"{expert.label} withdraws", [Field("id", "Id")], erase, text=text)
         await tell(self, "Erased", BEYOND_REACH)

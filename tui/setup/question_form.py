@@ -28,7 +28,7 @@ def _fields(question: Question, role: Role, topic: str) -> list[Field]:
     else:
         kind = [
             ChoiceField("role", "Role", role, options=_ROLES,
-                        hint="A seed's true value will be known, and scores the experts. They are not told which is which."),
+                        hint="A seed's true value will be known, and scores the experts."),
             Field("topic", "Sub-field", topic, hint="Every sub-field should have a seed."),
         ]  # fmt: skip
     return [
@@ -40,8 +40,8 @@ def _fields(question: Question, role: Role, topic: str) -> list[Field]:
         Field("given", "Given", question.given, hint="What the expert should take as fixed."),
         Field("unknown", "Unknown", question.unknown, hint="What the expert must fold into their uncertainty."),
         TextField("background", "Background", question.background, lines=2, hint="One key away during the session."),
-        NumberField("lower", "Least possible", question.lower, hint="A physical bound, such as 0. May stay empty."),
-        NumberField("upper", "Greatest possible", question.upper, hint="A physical bound, such as 100. May stay empty."),
+        NumberField("lower", "Least possible", question.lower, hint="A physical bound, such as 0."),
+        NumberField("upper", "Greatest possible", question.upper, hint="A physical bound, such as 100."),
         Field("levels", "Quantiles (%)", book.format_levels(question.levels), hint="All seeds must use the same."),
         Field("id", "Id", question.id, required=True, hint="Its name in spreadsheets. No session shows it."),
     ]  # fmt: skip

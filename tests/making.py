@@ -1,0 +1,36 @@
+"""Small studies for tests."""
+
+from protocols.cooke.answers import record_answer, set_true_value
+from protocols.cooke.experts import add_expert
+from protocols.cooke.questions import add_question
+from protocols.cooke.records import Question, Session
+from protocols.study.records import Expert
+
+
+def ask(study, id, truth=None, **fields):
+    key = add_question(study, Question(id=id, **{"wording": f"How much {id}?", **fields}))
+    if truth is not None:
+        set_true_value(study, key, truth)
+    return key
+
+
+def invite(study, id, answers=None, **fields):
+    """An expert. With answers by question key, their session is finished."""
+    key = add_expert(study, Expert(id=id, **fields))
+    if answers is not None:
+        with study.change():
+            for question, values in answers.items():
+                record_answer(study, key, question, values)
+            study.put("", Session(agreed=True, finished=True), expert=key)
+    return key
+
+
+def briefed(study, id, **fields):
+    """An expert whose session is at its first question."""
+    key = invite(study, id, **fields)
+    study.put("", Session(agreed=True, trained=True), expert=key)
+    return key
+
+
+def folder_bytes(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
