@@ -84,7 +84,7 @@ def without_true_values():
         (lambda: study_of(deleting(WORKED_EXAMPLE, range(4), (1, 2))), "only 1 seed", "With one expert"),
         (
             lambda: study_of(random_panel(1, 30, 8, 2, 0.05), ids=[f"E{n}" for n in range(30)]),
-            "of 30 experts",
+            "E22 is well calibrated",
             "robust",
         ),
     ],
