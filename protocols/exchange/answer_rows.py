@@ -59,7 +59,7 @@ def import_experts(into: Importer, content: Content) -> None:
 def query_returning_experts(into: Importer) -> None:
     """A file from before a withdrawal may hold that expert, and the study keeps nothing to know them by."""
     study = into.study
-    if into.report.unchanged["answer"] and study.all(Lot).keys() & study.all(Tombstone).keys():
+    if into.report.unchanged["answer"] and any(study.history(Lot, key) for key in study.all(Tombstone)):
         added = [expert.id for key, expert in study.all(Expert).items() if key in into.newcomers]
         into.report.revisions += [
             f"Expert {name} would be added from a file that may be older than a withdrawal. "

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.errors import FractileError
 from protocols.cooke.questions import case_of
+from protocols.delphi.rounds import current_round
 from protocols.exchange import plugins
 from protocols.exchange.options import ExportOptions
 from protocols.exchange.outgoing import Outgoing
@@ -78,6 +79,8 @@ def write_blank_workbook(path: Path, study: Study | None = None, *, force: bool 
 def _panel_files(outgoing: Outgoing, suffix: str, warnings: list[str]) -> tuple[bytes, ...]:
     content = outgoing.content(whole=suffix in (".xlsx", ".csv"))
     if suffix == ".xlsx":
+        if still_open := current_round(outgoing.study):
+            warnings.append(f"Delphi round {still_open} is still open, so its votes were left out.")
         return (_study_workbook(outgoing, content),)
     if not any(row.values for row in content.answers):
         raise FractileError(

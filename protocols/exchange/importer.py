@@ -1,10 +1,11 @@
 """The rules that every imported row obeys: how ids match, and what counts as new, old or a revision."""
 
 import functools
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from protocols.audience import WITHHELD, Names, panel_names
+from protocols.audience import WITHHELD
 from protocols.cooke.experts import add_experts, normal_id
 from protocols.cooke.records import Question
 from protocols.exchange.report import ImportReport
@@ -17,6 +18,7 @@ from protocols.study.study import Study
 
 _MOST_SUGGESTIONS = 50
 _LONGEST_QUOTE = 60
+_A_NAME = ".{1,80}?"
 Identified = TypeVar("Identified", Question, Expert)
 
 
@@ -128,13 +130,13 @@ class Importer:
                 self.revision(place, field, recorded, value)
         return changed
 
-    def same(self, given: object, recorded: object) -> bool:
-        """Equal, or text that differs only as an export makes it differ: in spacing, or by names withheld."""
+    @staticmethod
+    def same(given: object, recorded: object) -> bool:
+        """Equal, or text that differs only in spacing, or by names that an export or a withdrawal took out."""
         if given == recorded or not (isinstance(given, str) and isinstance(recorded, str)):
             return given == recorded
-        if given.split() == recorded.split():
-            return True
-        return WITHHELD in given and self._names.withhold(given).split() == self._names.withhold(recorded).split()
+        given, recorded = " ".join(given.split()), " ".join(recorded.split())
+        return given == recorded or _is_withheld_from(given, recorded) or _is_withheld_from(recorded, given)
 
     def accept_short_ids(self) -> None:
         """Know the study's long ids by what an export to EXCALIBUR cut them to."""
@@ -146,10 +148,6 @@ class Importer:
         ):
             for name, short in short_ids((value.id for value in named.values()), width).items():
                 keys.setdefault(normal_id(short), keys.get(normal_id(name)))
-
-    @functools.cached_property
-    def _names(self) -> Names:
-        return panel_names(self.study)
 
     def _same_fact(self, given: Fact, recorded: Fact) -> bool:
         return given.essence() == recorded.essence() or all(
@@ -164,6 +162,13 @@ class Importer:
             nearest = difflib.get_close_matches(wanted[:100], ids, n=1, cutoff=0)
             self._hints[wanted] = f" The nearest id is “{ids[nearest[0]]}”." if nearest else ""
         return self._hints.get(wanted, "")
+
+
+def _is_withheld_from(public: str, full: str) -> bool:
+    if WITHHELD not in public:
+        return False
+    first, *between, last = map(re.escape, public.split(WITHHELD))
+    return bool(re.fullmatch("".join([first, *(f"(?>{_A_NAME}{part})" for part in between), _A_NAME, last]), full))
 
 
 def _keys_by_id(study: Study, kind: type[Identified]) -> dict[str, str | None]:

@@ -92,7 +92,7 @@ def _run(study: Study, batch: Batch, original: Study, progress: Progress) -> Imp
         with others.checking():
             plugins.network().import_file(path, into)
     for sheet in batch.sheets:
-        if sheet.layout.name in plugins.SHEET_MODULES:
+        if sheet.layout.name in plugins.SHEET_MODULES and sheet.rows():
             with others.checking():
                 plugins.sheet(sheet.layout.name).read(sheet, into)
     query_returning_experts(into)

@@ -8,8 +8,16 @@ from engine.errors import FractileError
 from engine.limits import MAX_QUESTIONS, require_within
 from protocols.cooke.answers import true_value, value_problem
 from protocols.cooke.experts import normal_id
-from protocols.cooke.questions import _check as check_question
-from protocols.cooke.questions import add_questions, answered_by, case_of, format_levels, role_of, set_role, topic_of
+from protocols.cooke.questions import (
+    add_questions,
+    answered_by,
+    case_of,
+    check_question,
+    format_levels,
+    role_of,
+    set_role,
+    topic_of,
+)
 from protocols.cooke.records import Question, Seed, Topic
 from protocols.exchange.importer import Importer
 from protocols.exchange.records import Stated

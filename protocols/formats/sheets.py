@@ -21,6 +21,8 @@ class Layout(NamedTuple):
     optional: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     quantiles: bool = False
+    for_reading: tuple[str, ...] = ()
+    """Columns that Fractile writes to inform whoever fills the sheet in."""
 
     @property
     def headings(self) -> tuple[str, ...]:
@@ -44,7 +46,18 @@ DEPENDENCE = Layout(
     "Dependence", ("expert", "item", "given", "probability"), ("rationale", "declined"), numeric=("probability",)
 )
 VOTES = Layout(
-    "Votes", ("round", "expert", "cause", "effect", "answer"), ("confidence", "comment"), numeric=("confidence",)
+    "Votes",
+    ("round", "expert", "cause", "effect", "answer"),
+    ("confidence", "comment"),
+    numeric=("confidence",),
+    for_reading=(
+        "your earlier answer",
+        "the panel",
+        "please",
+        "reasons of others",
+        "about the cause",
+        "about the effect",
+    ),
 )
 LAYOUTS = {layout.name: layout for layout in (QUESTIONS, EXPERTS, ANSWERS, TRUE_VALUES, DEPENDENCE, VOTES)}
 # ANDURYL's items need no wording, and their scale must not be lost.
@@ -104,6 +117,7 @@ class Sheet:
         """The columns that hold something and are not read."""
         headings, body = self.grid[self.heading_row], self.grid[self.heading_row + 1 :]
         spare = set(range(max(map(len, self.grid)))) - set(self.columns.values())
+        spare -= {at for at, heading in enumerate(headings) if heading in self.layout.for_reading}
         return [
             f"“{cell_text(headings[at])}”" if at < len(headings) and headings[at] != "" else column_letters(at)
             for at in sorted(spare)

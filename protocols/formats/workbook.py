@@ -18,6 +18,8 @@ from protocols.numbers import exact
 _PUBLIC_EXPORT_OF = "Public export of Fractile study"
 _LONGEST_TEXT = 32_767
 _WIDEST_COLUMN = 60
+_PROSE_COLUMNS = ("question", "rationale", "comment")
+_ID_COLUMNS = ("item", "expert", "cause", "effect")
 
 
 class Workbook(NamedTuple):
@@ -92,9 +94,9 @@ def write_workbook(
             sheet.freeze_panes(1, 0)
             for at, heading in enumerate(map(str, rows[0])):
                 width = max(len(str(row[at] or "")) for row in rows[:200])
-                width = max(width + 2, 40 if heading in ("question", "rationale") else 12)
+                width = max(width + 2, 40 if heading in _PROSE_COLUMNS else 12)
                 # Left to itself, a spreadsheet turns the id 1-2 into a date and 007 into 7.
-                sheet.set_column(at, at, min(width, _WIDEST_COLUMN), as_text if heading in ("item", "expert") else None)
+                sheet.set_column(at, at, min(width, _WIDEST_COLUMN), as_text if heading in _ID_COLUMNS else None)
                 sheet.write_string(0, at, heading, bold)
                 if heading in hints:
                     sheet.data_validation(0, at, 0, at, {"validate": "any", "input_message": hints[heading]})

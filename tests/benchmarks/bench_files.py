@@ -84,9 +84,8 @@ def beside_anduryl(folder):
         ("Converting .dtt to .json, whole process", whole_process(ours), whole_process(theirs)),
         ("Reading the .dtt in process", cpu_seconds(lambda: open_source(dtt), 5), float(run(theirs))),
     ):
-        print(
-            f"{what}: {fractile * 1000:.1f} ms, ANDURYL {anduryl * 1000:.1f} ms: {anduryl / fractile:.1f} times (goal 2)"
-        )
+        figures = f"{fractile * 1000:.1f} ms, ANDURYL {anduryl * 1000:.1f} ms"
+        print(f"{what}: {figures}: {anduryl / fractile:.1f} times as fast (goal 2)")
 
 
 def main():

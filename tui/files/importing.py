@@ -18,7 +18,7 @@ from protocols.formats.cells import DecimalMark, cell_number
 from protocols.numbers import counted, in_words
 from tui.files.preview import describe
 from tui.files.saving import save_blank_workbook
-from tui.home.opening import free_name
+from tui.home.opening import folder_for
 from tui.kit.dialogs import choose, confirm
 from tui.kit.flow import flow
 from tui.kit.form import Field, Values, fill_in
@@ -26,14 +26,14 @@ from tui.kit.jobs import run_job
 from tui.kit.listing import Column, Listing
 from tui.kit.page import Page
 from tui.kit.pickers import pick_file, pick_folder
-from tui.kit.text import Pane, labelled
+from tui.kit.text import Pane, facts
 
 _WHAT_IS_READ = (
     ("Spreadsheets", "Excel, OpenDocument or CSV, recognised by their headings"),
-    ("EXCALIBUR   ", "a .dtt file; its .rls is found for you"),
-    ("ANDURYL     ", "a .json project, or its two CSV files"),
-    ("ELICIPY     ", "the folder that holds questionnaire.csv"),
-    ("Networks    ", "GeNIe, Hugin, Netica, agena.ai, BIF, XMLBIF or TOML"),
+    ("EXCALIBUR", "a .dtt file; its .rls is found for you"),
+    ("ANDURYL", "a .json project, or its two CSV files"),
+    ("ELICIPY", "the folder that holds questionnaire.csv"),
+    ("Networks", "GeNIe, Hugin, Netica, agena.ai, BIF, XMLBIF or TOML"),
 )
 _USUAL_EXAMPLE = "1,500"
 
@@ -102,7 +102,7 @@ class ImportScreen(Page):
         self.query_one(Listing).visible = True
         marks = {path: f", with a decimal {mark}" for path, mark in self._options.decimal_by_file.items()}
         self.query_one(Listing).show({path: (path.name, found[path] + marks.get(path, "")) for path in found})
-        self.query_one(Pane).show(describe(self._report) if found else labelled(_WHAT_IS_READ))
+        self.query_one(Pane).show(describe(self._report) if found else facts(_WHAT_IS_READ))
         hints = {
             "first_file": "Choose a file, or drag one onto this window. A preview comes first.",
             "ask_marks": "Say which sign is the decimal mark.",
@@ -225,13 +225,10 @@ class ImportScreen(Page):
         made = []
 
         async def create(given: Values) -> None:
-            try:
-                folder = Path(given["folder"]).expanduser()
-            except RuntimeError as error:
-                raise FractileError(str(error)) from None
+            folder = Path(given["folder"]).expanduser()
             made.append(await run_job(self, "Importing", lambda progress: import_as_new(folder, batch, progress)))
 
-        suggestion = free_name(Path.cwd() / f"{first.stem}-study")
+        suggestion = folder_for(f"{first.stem} study", Path.cwd())
         field = Field(
             "folder", "Folder", str(suggestion), hint="A new folder. Your files stay as they are.", required=True
         )

@@ -156,3 +156,10 @@ def test_the_blank_workbook_has_every_sheet_and_imports_cleanly(tmp_path, study)
     assert names == ["Questions", "Experts", "Answers", "True values", "Dependence", "Votes"]
     report = bring_in(study, tmp_path / "blank.xlsx")
     assert (report.changes_anything, report.remarks()) == (False, [])
+
+
+def test_the_example_s_workbooks_add_nothing_to_it(tmp_path, example):
+    for audience in Audience:
+        export(example, tmp_path / f"{audience}.xlsx", ExportOptions(audience))
+        assert not bring_in(example, tmp_path / f"{audience}.xlsx").changes_anything
+    assert numbers(open_source(tmp_path / "reviewer.xlsx"))[1] == numbers(example)[1]

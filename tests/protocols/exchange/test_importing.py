@@ -4,13 +4,19 @@ import pytest
 from msgspec.structs import replace
 
 from engine.errors import FractileError
+from protocols.audience import Audience
 from protocols.cooke.answers import record_answer, set_true_value, true_values
 from protocols.cooke.experts import finished, update_expert
 from protocols.cooke.questions import questions, reword, role_of, set_role, with_converted_unit, with_new_meaning
 from protocols.cooke.records import Answer, Question, Rationale
+from protocols.exchange.exporting import export
 from protocols.exchange.importing import import_files, preview
+from protocols.exchange.options import ExportOptions
 from protocols.exchange.reading import read_files
 from protocols.exchange.report import ImportRefused
+from protocols.study.erasure import withdraw
+from protocols.study.merge import apply_merge, plan_merge
+from protocols.study.pack import write_pack
 from protocols.study.records import Expert
 from protocols.study.study import Study
 from tests.files_support import ANSWERS, QUESTIONS, bring_in, everything, key_of, numbers, sample_files, save
@@ -156,3 +162,41 @@ def test_a_value_out_of_bounds_is_kept_and_named(tmp_path, filled):
 def test_too_many_experts_are_refused(tmp_path, study):
     with pytest.raises(FractileError, match="501 experts; Fractile takes at most 500"):
         bring_in(study, save(tmp_path, "a.csv", HEADINGS + "".join(f"E{n},x,1,2,3\n" for n in range(501))))
+
+
+def test_old_files_do_not_bring_back_an_expert_who_withdrew(tmp_path, filled):
+    export(filled, tmp_path / "public.xlsx")
+    export(filled, tmp_path / "public.dtt")
+    withdraw(filled, key_of(filled, "B"))
+    for files in (sample_files(tmp_path), [tmp_path / "public.xlsx"], [tmp_path / "public.dtt"]):
+        assert not bring_in(filled, *files, revise=True).changes_anything
+    assert b"Bittern" not in b"".join(on_disk(filled.folder).values())
+
+
+def test_an_export_from_before_a_withdrawal_must_be_confirmed(tmp_path, filled):
+    record_answer(filled, key_of(filled, "B"), "flow", (1, 2, 3))
+    export(filled, tmp_path / "old.csv", ExportOptions(Audience.REVIEWER))
+    withdraw(filled, key_of(filled, "B"))
+    with pytest.raises(ImportRefused, match="Expert B would be added from a file that may be older than a withdrawal"):
+        bring_in(filled, tmp_path / "old.csv")
+    assert bring_in(filled, save(tmp_path, "new.csv", HEADINGS + "D,flow,1,2,3")).added["expert"] == 1
+
+
+def test_a_pack_takes_answers_and_no_true_value(tmp_path, filled):
+    write_pack(filled, [key_of(filled, "A")], tmp_path / "pack")
+    with pytest.raises(ImportRefused, match="a field pack must hold no true values"):
+        import_files(tmp_path / "pack", [tmp_path / "questions.csv"])
+    more = save(tmp_path, "more.csv", HEADINGS + "D,flow,1,2,3")
+    import_files(tmp_path / "pack", [more])
+    bring_in(filled, more)
+    apply_merge(filled, plan_merge(filled, [Study.read(tmp_path / "pack")]))
+    assert [expert.id for expert in filled.all(Expert).values()] == ["A", "B", "C", "D"]
+
+
+def test_an_import_does_not_settle_a_conflict(tmp_path, filled):
+    other = filled.copy()
+    record_answer(other, key_of(other, "A"), "flow", (1, 2, 3))
+    record_answer(filled, key_of(filled, "A"), "flow", (4, 5, 6))
+    apply_merge(filled, plan_merge(filled, [other]))
+    with pytest.raises(FractileError, match="conflict is not settled"):
+        bring_in(filled, save(tmp_path, "a.csv", HEADINGS + "A,flow,7,8,9"), revise=True)

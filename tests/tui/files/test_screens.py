@@ -1,5 +1,4 @@
 from textual import events
-from textual.widgets import Input
 
 from protocols.exchange.source import open_source
 from protocols.study.study import Study
@@ -44,8 +43,6 @@ async def test_problems_the_decimal_mark_and_a_revision(tmp_path, study):
 
 async def save_as_suggested(driver, name):
     await driver.see(name)
-    driver.screen.query_one(Input).focus()
-    await driver.settle()
     await driver.press("enter")
 
 
