@@ -37,7 +37,10 @@ def seed_outcomes(columns: Columns, weights: Weights, counted: Bools) -> tuple[F
     seeds = slice(columns.seed_count)
     information = columns.expert_information[seeds]
     table = np.stack([columns.answered[seeds], columns.below_truth, information], axis=1)
-    total, below, informed = weights.mix(table, information).transpose(1, 0, 2)
+    sums = table @ weights.values.T
+    if weights.by_item.any():  # Unlike `mix`, this needs no array of every seed by every expert by every row.
+        np.copyto(sums, (table * information[:, None]) @ weights.values.T, where=weights.by_item)
+    total, below, informed = sums.transpose(1, 0, 2)
     counted = counted[seeds] & (total > 0)
     share = counted / np.maximum(total, _TINY)
     below = below * share
