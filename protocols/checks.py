@@ -1,16 +1,18 @@
 """Everything that is missing, unscorable or inconsistent in a study."""
 
-import importlib
-import importlib.util
 from typing import NamedTuple
 
 from engine.errors import FractileError
+from protocols.analysis import checks as analysis
+from protocols.cooke import checks as cooke
 from protocols.cooke.questions import questions
 from protocols.cooke.readiness import Criterion, readiness
+from protocols.delphi import checks as delphi
+from protocols.modelling import checks as modelling
+from protocols.network import checks as network
 from protocols.network.records import Variable
 from protocols.study.study import Study
-
-_AREAS = ("cooke", "analysis", "modelling", "network", "tables", "delphi")
+from protocols.tables import checks as tables
 
 
 class CheckUp(NamedTuple):
@@ -20,11 +22,9 @@ class CheckUp(NamedTuple):
 
 def check(study: Study) -> CheckUp:
     found: list[str] = []
-    for area in _AREAS:
-        if not importlib.util.find_spec(f"protocols.{area}.checks"):
-            continue
+    for area in (cooke, analysis, modelling, network, tables, delphi):
         try:
-            found += importlib.import_module(f"protocols.{area}.checks").findings(study)
+            found += area.findings(study)
         except FractileError as error:
             found.append(str(error))
     only_network = not questions(study) and study.all(Variable)

@@ -1,17 +1,15 @@
 """The state of every step, worked out from the study."""
 
-import importlib
-import importlib.util
-
+from protocols.analysis import progress as analysis
+from protocols.cooke import progress as cooke
+from protocols.delphi import progress as delphi
+from protocols.documents import progress as documents
+from protocols.modelling import progress as modelling
+from protocols.network import progress as network
 from protocols.steps import StepState
 from protocols.study.study import Study
 
-_AREAS = ("cooke", "analysis", "documents", "modelling", "network", "delphi")
-
 
 def step_states(study: Study) -> dict[str, StepState]:
-    states: dict[str, StepState] = {}
-    for area in _AREAS:
-        if importlib.util.find_spec(f"protocols.{area}") and importlib.util.find_spec(f"protocols.{area}.progress"):
-            states |= importlib.import_module(f"protocols.{area}.progress").steps(study)
-    return states
+    areas = (cooke, analysis, documents, modelling, network, delphi)
+    return {name: state for area in areas for name, state in area.steps(study).items()}

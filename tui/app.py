@@ -159,7 +159,7 @@ class FractileApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for binding in offered(screen, hidden=True):
             node = screen.active_bindings[binding.key].node
-            if type(node).__module__.startswith("tui.") and binding.action != "command_palette" and _ours(binding):
+            if type(node).__module__.startswith("tui.") and "command_palette" not in binding.action and _ours(binding):
                 run = functools.partial(self.run_action, binding.action, node)
                 yield SystemCommand(binding.description, binding.tooltip or f"Key: {key_name(screen, binding)}", run)
         for action, title in screen.other_actions().items() if isinstance(screen, Guarded) else ():

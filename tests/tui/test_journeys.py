@@ -6,6 +6,8 @@ import pytest
 import xlsxwriter
 from typer.testing import CliRunner
 
+from protocols.cooke.answers import given_values
+from protocols.cooke.experts import find_expert
 from protocols.study.study import Study
 from tests.driving import drive
 from tui.cli.main import cli
@@ -49,8 +51,7 @@ async def test_from_an_empty_study_through_two_sessions_to_the_scores(tmp_path, 
         await d.go("true-values")
         await d.type("\n10\n\n\n20\n\n")
         await d.go("scores")
-        await d.see("calibration")
-        await d.see("Expert A")
+        await d.see("E1 has all the weight")
     scores = json.loads(run("score", tmp_path / "two-dikes", "--json"))
     # One true value in each middle bin, and both below the 5 % quantile.
     assert [expert["calibration"] for expert in scores["experts"]] == pytest.approx([0.9358, 0.007441], rel=1e-3)
@@ -103,4 +104,6 @@ async def test_from_a_workbook_to_the_field_and_back(tmp_path):
     run("import", home, tmp_path / "truth.csv")
     scores = json.loads(run("score", home, "--json"))
     assert [expert["id"] for expert in scores["experts"]] == ["A", "B"]
-    assert scores["decision_makers"]["global_opt"]["quantiles"][1] == pytest.approx([10, 20, 40])
+    assert scores["experts"][0]["calibration"] > scores["experts"][1]["calibration"]
+    study = Study.read(home)
+    assert given_values(study, find_expert(study, "A"))["b"] == (10, 20, 40)

@@ -1,7 +1,5 @@
 """The `fractile` command."""
 
-import importlib
-import importlib.util
 import io
 import sys
 from typing import Any
@@ -10,9 +8,8 @@ import typer
 from typer.core import TyperGroup
 
 from engine.errors import FractileError
+from tui.cli import analysis, documents, files, modelling, network, structure, study
 from tui.cli.output import complain
-
-_AREAS = ("study", "files", "analysis", "documents", "modelling", "structure", "network")
 
 
 class _Commands(TyperGroup):
@@ -30,9 +27,8 @@ class _Commands(TyperGroup):
 
 
 cli = typer.Typer(cls=_Commands, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _area in _AREAS:
-    if importlib.util.find_spec(f"tui.cli.{_area}"):
-        cli.add_typer(importlib.import_module(f"tui.cli.{_area}").commands)
+for area in (study, files, analysis, documents, modelling, structure, network):
+    cli.add_typer(area.commands)
 
 
 @cli.callback(invoke_without_command=True)
@@ -40,9 +36,8 @@ def start(context: typer.Context) -> None:
     """Structured expert judgment, offline. With no command, Fractile opens on its start screen."""
     if context.invoked_subcommand is None:
         from tui.app import FractileApp
-        from tui.cli.study import run_app
 
-        run_app(FractileApp())
+        study.run_app(FractileApp())
 
 
 def main() -> None:

@@ -31,12 +31,13 @@ class OverviewScreen(Page):
     """
     BINDINGS = [
         Binding("enter", "open", "Open"),
-        Binding("down,tab", "move(1)", "Move", key_display="↑↓←→"),
+        Binding("down,tab", "move(1)", show=False),
         Binding("up,shift+tab", "move(-1)", show=False),
         Binding("left,right", "cross", show=False),
         Binding("n", "next", "Next step"),
-        Binding("ctrl+p", "app.command_palette", "All actions"),
-        Binding("escape", "back", "Close study"),
+        Binding("escape", "back", "Close"),
+        Binding("a", "app.command_palette", "All actions"),
+        Binding("q", "app.quit", "Quit"),
     ]
 
     def __init__(self) -> None:

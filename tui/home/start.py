@@ -27,7 +27,7 @@ _CHOICES = {
 class StartScreen(Page):
     HELP = "study#the-start-screen"
     DEFAULT_CSS = "StartScreen #body { padding: 2 3; }"
-    BINDINGS = [Binding("ctrl+q", "app.quit", "Quit")]
+    BINDINGS = [Binding("q", "app.quit", "Quit")]
 
     def trail(self) -> list[str]:
         return ["Fractile"]

@@ -1,0 +1,69 @@
+"""Keys pressed at random on every screen, with resizing: no crash, and no damaged study.
+
+Set FRACTILE_KEY_ROUNDS to run more seeds than the usual one.
+"""
+
+import os
+import random
+
+import pytest
+
+from protocols.cooke.experts import find_expert
+from protocols.cooke.interview import Interview
+from protocols.example import example_study
+from protocols.study.records import Expert
+from protocols.study.study import Study
+from tests.driving import drive
+from tests.making import ask, briefed, invite
+from tui.kit.keybar import offered
+from tui.places import PLACES
+from tui.session.page import session_screen
+
+KEYS = [*"1112223450.-a[", *["enter"] * 10, *["down"] * 4, "up", "left", "right", "tab", "tab", "space", "escape"]
+KEYS += ["backspace", "end", "pagedown"]
+SIZES = [(80, 24), (140, 40), (40, 12), (100, 30)]
+AWKWARD = "[/b] mg [m/s] US$ 5 \x1b[31m 流"
+KEYS_A_SCREEN = 30
+
+
+def empty():
+    return Study.in_memory()
+
+
+def partial():
+    study = Study.in_memory()
+    seed = ask(study, "[kg]", truth=2, wording=AWKWARD, unit=AWKWARD, background=AWKWARD)
+    target = ask(study, "t", scale="log", levels=(0.1, 0.25, 0.75, 0.9))
+    invite(study, "[b]", {seed: [1, 2, 3], target: [1, 2, 2, None]}, name=AWKWARD)
+    briefed(study, "G")
+    return study
+
+
+def open_place(app, place):
+    if place in PLACES:
+        app.go(place)
+    elif "G" in [expert.id for expert in app.study.all(Expert).values()]:
+        app.push_screen(session_screen(Interview(app.study, find_expert(app.study, "G"))))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FRACTILE_KEY_ROUNDS", "1"))))
+@pytest.mark.parametrize("place", ["session", *PLACES])
+@pytest.mark.parametrize("make", [empty, partial, example_study])
+async def test_random_keys(make, place, seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    chance, study = random.Random(f"{make.__name__} {place} {seed}"), make().save_as(tmp_path / "study")
+    async with drive(study) as d:
+        for _ in range(KEYS_A_SCREEN * (1 + 3 * bool(seed))):
+            if len(d.app.screen_stack) <= 2:
+                open_place(d.app, place)
+                await d.settle()
+            if chance.random() < 0.04:
+                await d.pilot.resize_terminal(*chance.choice(SIZES))
+            own = [binding.key for binding in offered(d.screen, hidden=True) if "quit" not in binding.action]
+            key = chance.choice(own if own and chance.random() < 0.35 else KEYS)
+            in_picker = type(d.screen).__name__ == "PathPicker"  # It could wander out of the test's folder.
+            await d.press(chance.choice(["enter", "escape"]) if in_picker else key)
+            if d.app._exit:
+                break
+    assert d.app.return_code in (0, None)
+    assert Study.read(study.folder).files() == study.files()
