@@ -5,7 +5,7 @@ Every variable lives on the unit scale, where state k of m covers [k/m, (k+1)/m]
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import reduce
 
@@ -78,7 +78,7 @@ def enumerated(function: Function, weights: Sequence[float], points: Sequence[Fl
     return total.reshape(-1, total.shape[-1]) / math.prod(parent.shape[1] for parent in points)
 
 
-def halves(points: Sequence[Floats]) -> int:
+def halves(points: Sequence[Sized]) -> int:
     """Where to cut the parents in two, so that each part has as few combinations of states as possible."""
     counts = [len(parent) for parent in points]
     return min(

@@ -55,17 +55,19 @@ class RankedTable(Table):
         self.reversed_parents = tuple(reversed_parents)
         self._points = [sample_points(even_edges(size), sample_size) for size in shape[:-1]]
         self._edges = even_edges(shape[-1])
-        self._lattice: int | None = math.lcm(*shape[:-1]) * (sample_size - 1 or 2)
+        self._loose: list[int] = []
         self.converted = False
-        for position, conversion in (conversions or {}).items():
+        for position, conversion in sorted((conversions or {}).items()):
             if tuple(conversion.own) != tuple(conversion.common):
                 self._convert(position, conversion)
                 self.converted = True
+        regular = {size for parent, size in enumerate(shape[:-1]) if parent not in self._loose}
+        self._lattice = math.lcm(*regular) * (sample_size - 1 or 2)
         for parent in set(reversed_parents):
             self._points[parent] = 1 - self._points[parent]
         self._pages: dict[tuple[int, ...], Floats] = {}
         # On the fine lattice of parents with unlike numbers of states, WMIN and WMAX are quickest in small pages.
-        unlike = function in ("wmin", "wmax") and len(set(shape[:-1])) > 1 and sample_size > 1
+        unlike = function in ("wmin", "wmax") and len(regular) > 1 and sample_size > 1
         largest = FEW_ROWS if unlike else _LARGEST_PAGE
         self._page_sizes = [math.prod(shape[fixed:-1]) for fixed in range(len(shape))]
         self._fewest_fixed = next(fixed for fixed, size in enumerate(self._page_sizes) if size <= largest)
@@ -76,7 +78,7 @@ class RankedTable(Table):
             self._edges = np.array([0.0, *to_unit(conversion.own, conversion.common[1:-1]), 1.0])
         else:
             self._points[position] = to_unit(conversion.own, to_real(conversion.common, self._points[position]))
-            self._lattice = None
+            self._loose.append(position)
 
     def rows(self, states: States) -> Floats:
         rows = np.empty((len(states), self.shape[-1]))
@@ -93,9 +95,10 @@ class RankedTable(Table):
 
     def _cheapest(self, pages_needed: States) -> int:
         """How many parents to fix. Small pages are not used, since a screen asks for the next rows straight away."""
-        overhead = _PAGE_COST[self.function] if self._lattice else 0
+        row_by_row = self._loose and self.function in ("wmin", "wmax")
+        overhead = 0 if row_by_row else _PAGE_COST[self.function]
         sizes, first = self._page_sizes, self._fewest_fixed
-        smallest = min(_SMALLEST_PAGE, self.row_count) if self._lattice else 1
+        smallest = 1 if row_by_row else min(_SMALLEST_PAGE, self.row_count)
         choices = [first, *(fixed for fixed in range(first, len(sizes)) if sizes[fixed] >= smallest)]
         return min(choices, key=lambda fixed: int(pages_needed[fixed]) * (overhead + sizes[fixed]))
 
@@ -125,8 +128,9 @@ class RankedTable(Table):
         elif self.function == "mixminmax":
             rows = mixminmax_rows(self.weights, points, spread)
         elif self.function == "wmin":
-            rows = wmin_rows(self.weights, points, spread, self._lattice)
+            rows = wmin_rows(self.weights, points, spread, self._lattice, self._loose)
         else:  # WMAX is WMIN with every scale turned round
             mirrored = Spread(self.variance, 1 - self._edges[::-1])
-            rows = wmin_rows(self.weights, [1 - parent for parent in points], mirrored, self._lattice)[:, ::-1]
+            turned = [1 - parent for parent in points]
+            rows = wmin_rows(self.weights, turned, mirrored, self._lattice, self._loose)[:, ::-1]
         return np.reshape(rows / rows.sum(axis=1, keepdims=True), self.shape[len(fixed) :])

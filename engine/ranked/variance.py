@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from scipy.optimize import brentq
+import scipy  # which loads `optimize`, a slow import, only when it is first used
 
 NARROWEST = 1e-5
 WIDEST = 1.0
@@ -15,7 +15,9 @@ def variance_for(implied: Callable[[float], float], answer: float) -> float | No
     low, high = reach(implied)
     if not low <= answer <= high:
         return None
-    return math.exp(brentq(lambda log: implied(math.exp(log)) - answer, math.log(NARROWEST), math.log(WIDEST)))
+    return math.exp(
+        scipy.optimize.brentq(lambda log: implied(math.exp(log)) - answer, math.log(NARROWEST), math.log(WIDEST))
+    )
 
 
 def reach(implied: Callable[[float], float]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import least_squares, minimize
+import scipy  # which loads `optimize`, a slow import, only when it is first used
 
 from engine.ranked.functions import most_likely
 from engine.ranked.parameters import FUNCTIONS, Function
@@ -83,7 +83,7 @@ class Answers:
 
         reached = [predicted(start)]
         for sign in (1.0, -1.0):
-            found = minimize(
+            found = scipy.optimize.minimize(
                 predicted,
                 start,
                 args=(sign,),
@@ -119,12 +119,14 @@ class Answers:
         starts = [shares.clip(0.01, 0.99)]  # the solver cannot leave a bound that it starts on
         if function in ("wmin", "wmax"):  # a parent that decides no scenario at the start would never be moved
             starts.append(np.full_like(shares, 0.9 * starts[0].min()))
-        tries = [least_squares(self._misses, x, bounds=bounds, args=(function,), max_nfev=40) for x in starts]
+        tries = [
+            scipy.optimize.least_squares(self._misses, x, bounds=bounds, args=(function,), max_nfev=40) for x in starts
+        ]
         shares = min(tries, key=lambda found: found.cost).x
         misses = self._misses(shares, function)
         if self._within(misses) or np.sqrt(np.mean(misses**2)) > self.tolerance:
             return shares
-        evened: Floats = minimize(
+        evened: Floats = scipy.optimize.minimize(
             lambda x: x[-1],
             [*shares, np.abs(misses).max()],
             method="SLSQP",

@@ -9,16 +9,20 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from engine.limits import require_within
 from engine.ranked.functions import Spread, enumerated, halves
 from engine.tables.table import Floats, States
 
 _COEFFICIENTS_AT_ONCE = 1 << 20
 FEW_ROWS = 64
+_WORTH_A_PASS = 10_000
+_MAX_PASSES = 100_000
 
 
 @dataclass(frozen=True)
@@ -69,40 +73,62 @@ class _Cases:
         return [rank[..., None] >= barred for rank, barred in zip(self.ranks, self.barred[:, chosen], strict=True)]
 
 
-def wmin_rows(weights: Sequence[float], points: Sequence[Floats], spread: Spread, lattice: int | None) -> Floats:
-    """`lattice` is a number that makes every point whole when multiplied by it, if there is one."""
-    if lattice is None or _enumeration_is_quicker(points, lattice):
+def wmin_rows(
+    weights: Sequence[float], points: Sequence[Floats], spread: Spread, lattice: int, loose: Sequence[int] = ()
+) -> Floats:
+    """Multiplying by `lattice` makes every point whole, except those of the `loose` parents, which are gone through."""
+    regular = [parent for parent in range(len(points)) if parent not in loose]
+    if _enumeration_is_quicker([points[parent] for parent in regular], lattice, repeated=bool(loose)):
         return enumerated("wmin", weights, points, spread)
-    ticks = [np.sort(np.rint(parent * lattice).astype(np.intp)) for parent in points]
-    cases = _cases(weights, ticks, lattice, spread)
-    few = math.prod(len(parent) for parent in points) <= FEW_ROWS
-    cut = next((i for i, parent in enumerate(points) if len(parent) > 1), len(points)) if few else halves(points)
+    require_within(
+        math.prod(points[parent].size for parent in loose), _MAX_PASSES, "passes over one converted ranked table"
+    )
+    ticks = [np.sort(np.rint(points[parent] * lattice).astype(np.intp)) for parent in regular]
+    total = np.zeros((*(len(points[parent]) for parent in (*loose, *regular)), len(spread.edges) - 1))
+    for choice in itertools.product(*(list(np.ndenumerate(points[parent])) for parent in loose)):
+        pinned = [(weights[parent], z * lattice) for parent, (_, z) in zip(loose, choice, strict=True)]
+        cases = _cases([weights[parent] for parent in regular], ticks, lattice, spread, pinned)
+        total[tuple(place[0] for place, _ in choice)] += _summed(ticks, cases).reshape(total.shape[len(loose) :])
+    rows = np.moveaxis(total, range(len(loose)), loose).reshape(-1, total.shape[-1])
+    return np.maximum(rows, 0.0) / math.prod(float(parent.shape[1]) for parent in points)
+
+
+def _summed(ticks: Sequence[States], cases: _Cases) -> Floats:
+    few = math.prod(len(parent) for parent in ticks) <= FEW_ROWS
+    cut = next((at for at, parent in enumerate(ticks) if len(parent) > 1), len(ticks)) if few else halves(ticks)
     left, right = _Half.of(ticks[:cut]), _Half.of(ticks[cut:])
     table = (_few_rows if few else _many_rows)(left, right, cases)
-    table = table[np.argsort(left.order)][:, np.argsort(right.order)].reshape(-1, table.shape[-1])
-    return np.maximum(table, 0.0) / math.prod(float(parent.shape[1]) for parent in points)
+    return table[np.argsort(left.order)][:, np.argsort(right.order)]
 
 
-def _enumeration_is_quicker(points: Sequence[Floats], lattice: int) -> bool:
-    """From rough counts of the work for one row. Parents with unlike numbers of states make the lattice fine."""
+def _enumeration_is_quicker(points: Sequence[Floats], lattice: int, *, repeated: bool) -> bool:
+    """From rough counts of the work. Parents with unlike numbers of states make the lattice fine."""
     combinations = math.prod(parent.shape[1] for parent in points)
     width = lattice * sum(float(np.ptp(parent[0])) for parent in points)
     levels = sum(parent.shape[1] for parent in points)
-    return combinations * 10 <= max(width * levels, 10)
+    too_small = repeated and math.prod(parent.size for parent in points) < _WORTH_A_PASS
+    return too_small or combinations * 10 <= max(width * levels, 10)
 
 
-def _cases(weights: Sequence[float], ticks: Sequence[States], lattice: int, spread: Spread) -> _Cases:
+def _cases(
+    weights: Sequence[float],
+    ticks: Sequence[States],
+    lattice: int,
+    spread: Spread,
+    pinned: Sequence[tuple[float, float]],
+) -> _Cases:
+    """`pinned` holds the weight and the value, in ticks, of each further parent that stands at one point."""
     sums = np.arange(sum(parent.min() for parent in ticks), sum(parent.max() for parent in ticks) + 1)
     # Each parent's distinct points, from the one that pulls the child lowest. A weight below 1 turns them round.
     values = [np.unique(parent)[:: 1 if weight >= 1 else -1] for weight, parent in zip(weights, ticks, strict=True)]
-    pulled = np.hstack(
-        [
-            (sums[:, None] + (weight - 1) * own) / (lattice * (weight + len(ticks) - 1))
-            for weight, own in zip(weights, values, strict=True)
-        ]
-    )
+    whole, others = sums[:, None] + sum(z for _, z in pinned), len(ticks) + len(pinned) - 1
+
+    def pull(weight: float, z: States | float) -> Floats:
+        return np.asarray((whole + (weight - 1) * z) / (lattice * (weight + others)))
+
+    pulled = np.hstack(list(map(pull, weights, values)))
     order = np.argsort(pulled, axis=1, kind="stable")
-    levels = np.take_along_axis(pulled, order, axis=1)
+    levels = reduce(np.minimum, itertools.starmap(pull, pinned), np.take_along_axis(pulled, order, axis=1))
     owner = np.repeat(np.arange(len(ticks)), [len(own) for own in values])[order]
     barred = np.stack([np.cumsum(owner == parent, axis=1) - (owner == parent) for parent in range(len(ticks))])
     possible = np.diff(levels, prepend=-np.inf) > 0

@@ -3,6 +3,7 @@
 Brute force costs the same for every row, so it is timed on 500 rows and scaled up. `--whole` runs it on all of them.
 """
 
+import asyncio
 import sys
 import time
 
@@ -13,7 +14,16 @@ from engine.ranked.row_fit import fit_noisy_max, fit_ranked
 from engine.ranked.table import RankedTable
 from engine.ranked.weights import Answers
 from engine.tables.table import combinations
+from protocols.cooke.experts import add_expert
+from protocols.network.editing import new_states
+from protocols.network.records import Link, Variable
+from protocols.ranked.scales import set_scale
+from protocols.study.records import Expert
+from protocols.study.study import Study
+from tests.driving import drive
 from tests.engine.ranked.brute_force import brute_force_row
+from tui.ranked.interview import InterviewScreen
+from tui.ranked.parameters import ParametersScreen
 
 WEIGHTS = (4.1, 1.0, 2.7, 7.3, 1.6, 3.2, 5.9, 1.2, 2.2, 3.7)
 GOALS = {"wmean": 100, "mixminmax": 100, "wmin": 20, "wmax": 20}
@@ -42,6 +52,35 @@ def whole_table(function, variance, compared):
     )
 
 
+async def screens(count):
+    """Processor time from a key to the finished frame, for a node with so many five-state parents."""
+    study = Study.in_memory()
+    expert, states = add_expert(study, Expert(id="A")), new_states("abcde")
+    links = tuple(Link(f"p{parent}", 1) for parent in range(count))
+    for name in [*(link.parent for link in links), "child"]:
+        study.put(name, Variable(id=name, label=name, states=states, links=links if name == "child" else ()))
+        set_scale(study, name, "m", range(6))
+
+    async def key_time(key):
+        start = time.process_time()
+        await d.press(key)
+        return time.process_time() - start
+
+    async with drive(study) as d:
+        d.app.push_screen(screen := InterviewScreen(expert, "child"))
+        await d.settle()
+        answers = iter([*[""] * (count + 1), *"012345", *["2"] * count, *[f"{3 / (count - 1):.2f}"] * count, "4"])
+        times = []
+        while not screen.dialogue.finished:
+            await d.type("" if screen.dialogue.step().options else next(answers, ""))
+            times.append(await key_time("enter"))
+        print(f"{count} parents, interview: {np.median(times) * 1e3:.0f} ms an answer, {max(times) * 1e3:.0f} at worst")
+        d.app.push_screen(ParametersScreen(expert, "child"))
+        await d.settle()
+        await d.press("3", "tab")
+        print(f"{count} parents, WMIN rows follow a key in {await key_time('7') * 1e3:.0f} ms (goal 100)")
+
+
 def main():
     for function in FUNCTIONS:
         for variance in (0.01, 0.0005):
@@ -63,6 +102,7 @@ def main():
         ranked = sum(timed(fit_ranked, function, table.shape, states, rows)[0] for function in FUNCTIONS)
         noisy = timed(fit_noisy_max, table.shape, states, rows)[0]
         print(f"{count} parents, fitted to 12 rows: ranked {ranked * 1e3:.0f} ms, Noisy-MAX {noisy * 1e3:.0f} ms")
+        asyncio.run(screens(count))
 
 
 if __name__ == "__main__":

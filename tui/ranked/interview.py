@@ -1,5 +1,7 @@
 """The ranked interview."""
 
+import importlib
+
 from protocols.ranked.interview import RankedInterview
 from tui.ranked.dialogue import DialogueScreen
 
@@ -8,3 +10,7 @@ class InterviewScreen(DialogueScreen):
     TITLE = "Interview"
     HELP = "ranked#the-interview"
     DIALOGUE = RankedInterview
+
+    def on_mount(self) -> None:
+        # Loaded while the first questions are read, so that the first fit brings no pause.
+        self.run_worker(lambda: importlib.import_module("scipy.optimize"), thread=True)

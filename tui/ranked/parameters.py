@@ -139,7 +139,7 @@ class ParametersScreen(TablePage):
             self.set_focus(chain[(chain.index(self.focused) + 1) % len(chain)])
 
     def settle(self) -> None:
-        if self._typed() != self._recorded and not self._words.has_class("problem"):
+        if self.study.writable and self._typed() != self._recorded and not self._words.has_class("problem"):
             self._record()
 
     def action_close_table(self) -> None:

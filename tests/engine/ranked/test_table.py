@@ -114,6 +114,21 @@ def test_conversion_goes_through_the_real_units(function):
         assert table.row((first, second)) == pytest.approx(brute_force_row(table, points=points, edges=edges), abs=1e-9)
 
 
+@pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.mark.parametrize(("sizes", "whole"), [((3, 3, 3, 3, 3, 3), True), ((3, 3, 2, 4, 3, 3, 3, 3), False)])
+def test_a_few_converted_parents_among_many(function, sizes, whole):
+    own, common = (0, 7.3, 11, 30), (0, 10, 20, 30)
+    weights = (3, 1) if function == "mixminmax" else (4.1, 6, 1, 0.5, 9, 1.3, 2.7, 2)[: len(sizes)]
+    conversions = dict.fromkeys((4, 1), Conversion(own, common))
+    table = RankedTable((*sizes, 4), function, weights, 0.004, conversions=conversions)
+    states = (2, 1, 0, 2, 0, 1, 2, 1)[: len(sizes)]
+    points = [np.linspace(state, state + 1, 5) / size for state, size in zip(states, sizes, strict=True)]
+    for parent in conversions:
+        points[parent] = np.interp(30 * points[parent], own, np.linspace(0, 1, 4))
+    row = table.expand()[states] if whole else table.row(states)
+    assert row == pytest.approx(brute_force_row(table, points=points), abs=1e-9)
+
+
 @pytest.mark.parametrize(
     ("function", "weights", "variance", "sample_size", "complaint"),
     [

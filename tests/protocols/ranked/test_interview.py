@@ -4,13 +4,18 @@ import numpy as np
 import pytest
 
 from engine.errors import FractileError
+from protocols.cooke.experts import add_expert
 from protocols.network.editing import new_states, set_states
 from protocols.network.methods import coverage_of, table_of
+from protocols.network.pooling import model_for
 from protocols.network.records import Link, Variable
 from protocols.ranked.interview import RankedInterview
 from protocols.ranked.records import InterviewResult, Reply
 from protocols.ranked.scales import set_scale
 from protocols.study.errors import SaveError
+from protocols.study.merge import apply_merge, plan_merge
+from protocols.study.pack import write_pack
+from protocols.study.records import Expert
 from protocols.study.study import Study
 from tests.protocols.ranked.simulated import COMMON, SimulatedExpert, answer, dike, go_through
 
@@ -189,3 +194,16 @@ def test_any_shape_can_be_finished_in_states(sizes):
         else:
             answer(step, "" if step.bars else "1.5")
     assert table_of(study, expert, interview.variable).shape == sizes
+
+
+def test_an_interview_on_a_field_laptop_is_merged_and_pooled(study, tmp_path):
+    first = dike(study)
+    second = add_expert(study, Expert(id="B"))
+    hidden = SimulatedExpert("wmax", (2, 5, 3), 0.02, (300, 700, 1400, 1900, 2200, 2600))
+    go_through(RankedInterview(study, first, "seepage"), WMIN)
+    write_pack(study, [second], tmp_path / "pack")
+    with Study.open(tmp_path / "pack") as pack:
+        go_through(RankedInterview(pack, second, "seepage"), hidden)
+        apply_merge(study, plan_merge(study, [pack]))
+    pooled = model_for(study).tables["seepage"].expand()
+    assert np.abs(pooled - (WMIN.table().expand() + hidden.table().expand()) / 2).max() < 0.005
