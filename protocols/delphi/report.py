@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from protocols.delphi.ballots import latest_ballots, latest_reasons
 from protocols.delphi.proposals import proposals
 from protocols.delphi.results import cautions, changes, ending, is_adopted, structure_of
-from protocols.delphi.rounds import closed_rounds, seats
+from protocols.delphi.rounds import closed_rounds, rounds, seats
 from protocols.delphi.structure import Structure
 from protocols.delphi.wording import arrow, path_of, share, tally_in_words, vote_in_words
 from protocols.documents.charts import Arc, Graph
@@ -17,6 +17,7 @@ from protocols.study.study import Study
 _MOST_DRAWN = 40
 _MOST_ARCS = 500
 _MOST_OTHERS = 100
+_FEEDBACK = "After the first round they saw the count and the reasons of the round before, without names. "
 _HOW = {
     "dawid-skene": "The answers were collated by the method of Dawid and Skene, which estimates from the answers "
     "themselves how reliable each expert is. An arc's support is its estimated probability.",
@@ -30,6 +31,8 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
         return []
     structure, network = structure_of(study), network_of(study)
     variables = structure.count.variables
+    # Of a round that was imported, the study does not know what the experts saw.
+    fed_back = any(rounds(study)[number].questions for number in closed_rounds(study)[1:])
     result = (
         f"Round {structure.number} gives {counted(len(structure.arcs), 'arc')} between "
         f"{counted(len(variables), 'variable')}. {ending(study) or 'The rounds have not ended.'}"
@@ -39,8 +42,8 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
         Heading("The structure of the network"),
         Paragraph(
             f"In Delphi rounds, {counted(len(structure.quality), 'expert')} said which variables directly influence "
-            "which. From the second round on they saw the count and the reasons of the round before, without names. "
-            f"Each expert's latest answer counts; unsure and unanswered count as neither yes nor no. "
+            f"which. {_FEEDBACK if fed_back else ''}Each expert's latest answer counts; "
+            "unsure and unanswered count as neither yes nor no. "
             f"{_HOW[structure.method]} Arcs with a support above 0.5 were kept, except that the least supported arc "
             "of any cycle gave way."
         ),

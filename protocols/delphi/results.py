@@ -51,10 +51,10 @@ def structure_of(study: Study, number: int | None = None, method: Method | None 
     return known[wanted]
 
 
-def changes(study: Study) -> dict[int, Change]:
+def changes(study: Study, method: Method | None = None) -> dict[int, Change]:
     """What each closed round did to the structure. The first adds all its arcs."""
     numbers = closed_rounds(study)
-    arcs = [[], *(structure_of(study, number).arcs for number in numbers)]
+    arcs = [[], *(structure_of(study, number, method).arcs for number in numbers)]
     return dict(zip(numbers, itertools.starmap(Change.between, itertools.pairwise(arcs)), strict=True))
 
 

@@ -48,7 +48,7 @@ class ConstraintsScreen(TabbedPage):
         total = count_questions(next_questions(self.study))
         later = "" if (number := current_round(self.study)) is None else f" Round {number} keeps its own."
         self.summary.show(
-            f"The next round asks {total:,} of the {len(labels) * (len(labels) - 1):,} possible questions.{later}\n"
+            f"The next round asks {total:,} of the {len(labels) * (len(labels) - 1):,} possible questions.{later}"
         )
         self.hint(_HINTS[self.view])
         if self.view == VARIABLES:

@@ -17,7 +17,8 @@ from engine.structure.cycles import Arc
 from tui.kit.look import HEADING, MUTED
 from tui.kit.text import one_line
 
-_CELL = 5
+_NARROWEST = 5
+_WIDE_ENOUGH_FOR_NAMES = 9
 _CORNER = "Cause ↓   Effect →"
 
 
@@ -49,7 +50,7 @@ class Matrix(ScrollView, can_focus=True):
         self._labels: Mapping[str, str] = {}
         self._keys: list[str] = []
         self._cell: Callable[[str, str], Text] = lambda cause, effect: Text()
-        self._row, self._column, self._margin = 0, 1, 0
+        self._row, self._column, self._margin, self._step = 0, 1, 0, _NARROWEST
         self._bindings.bind("enter,space", "choose", enter)
 
     @property
@@ -58,7 +59,7 @@ class Matrix(ScrollView, can_focus=True):
 
     @property
     def _first_column(self) -> int:
-        return math.ceil(self.scroll_offset.x / _CELL)
+        return math.ceil(self.scroll_offset.x / self._step)
 
     def show(self, labels: Mapping[str, str], cell: Callable[[str, str], Text]) -> None:
         """`cell` gives at most four characters for a cause and an effect."""
@@ -67,9 +68,11 @@ class Matrix(ScrollView, can_focus=True):
 
     def on_resize(self) -> None:
         longest = max(map(cell_len, self._labels.values()), default=0) + 5
-        room = max(self.size.width - _CELL * len(self._keys) - 1, self.size.width // 3)
+        room = max(self.size.width - _NARROWEST * len(self._keys) - 1, self.size.width // 3)
         self._margin = max(min(longest, room), len(_CORNER) + 1)
-        self.virtual_size = Size(self._margin + _CELL * len(self._keys), len(self._keys) + 1)
+        step = min((self.size.width - self._margin - 1) // max(len(self._keys), 1), longest - 3)
+        self._step = step if step >= _WIDE_ENOUGH_FOR_NAMES else _NARROWEST
+        self.virtual_size = Size(self._margin + self._step * len(self._keys), len(self._keys) + 1)
         self.action_move(0, 0)
 
     def render_line(self, y: int) -> Strip:
@@ -83,25 +86,30 @@ class Matrix(ScrollView, can_focus=True):
             line = Text(_CORNER, MUTED)
         line.truncate(self._margin - 1, overflow="ellipsis", pad=True)
         line = Text.assemble(line, " ")
-        whole = (self.scrollable_content_region.width - self._margin) // _CELL  # Half a number would mislead.
+        whole = (self.scrollable_content_region.width - self._margin) // self._step  # Half a number would mislead.
         for column in range(first, min(first + whole, len(self._keys))):
             if y:
                 cell = self._cell(self._keys[row], self._keys[column])
             else:
-                cell = Text(f"{column + 1} ", HEADING if column == self._column else MUTED)
-            cell.align("right", _CELL - 1)
+                name = one_line(self._labels[self._keys[column]]) if self._step > _NARROWEST else f"{column + 1} "
+                cell = Text(name, HEADING if column == self._column else MUTED)
+                cell.truncate(self._step - 1, overflow="ellipsis")
+            cell.pad_left(max(_NARROWEST - 1 - cell.cell_len, 0))
             if y and (row, column) == (self._row, self._column):
                 cell.stylize("bold reverse")
+            cell.align("center", self._step - 1)
             line.append(" ").append_text(cell)
-        return Strip(line.render(self.app.console)).apply_style(self.rich_style).crop_extend(0, self.size.width, None)
+        strip = Strip(line.render(self.app.console)).apply_style(self.rich_style)
+        return strip.crop_extend(0, self.size.width, self.rich_style)
 
     def action_move(self, rows: int, columns: int) -> None:
         last = max(len(self._keys) - 1, 0)
         self._row, self._column = (min(max(at, 0), last) for at in (self._row + rows, self._column + columns))
         room = self.scrollable_content_region
-        if room.height > 1 and room.width >= self._margin + _CELL:
+        if room.height > 1 and room.width >= self._margin + self._step:
             left = min(
-                max(self.scroll_offset.x, (self._column + 1) * _CELL - room.width + self._margin), self._column * _CELL
+                max(self.scroll_offset.x, (self._column + 1) * self._step - room.width + self._margin),
+                self._column * self._step,
             )
             top = min(max(self.scroll_offset.y, self._row - room.height + 2), self._row)
             self.scroll_to(left, top, animate=False, immediate=True)
@@ -116,7 +124,7 @@ class Matrix(ScrollView, can_focus=True):
         at = event.get_content_offset(self)
         if at is None or at.y < 1 or at.x < self._margin:
             return
-        row, column = at.y - 1 + self.scroll_offset.y, (at.x - self._margin) // _CELL + self._first_column
+        row, column = at.y - 1 + self.scroll_offset.y, (at.x - self._margin) // self._step + self._first_column
         if (row, column) == (self._row, self._column):
             self.action_choose()
         elif max(row, column) < len(self._keys):

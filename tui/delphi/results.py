@@ -51,17 +51,15 @@ class ResultsScreen(TabbedPage):
     ]
 
     def __init__(self) -> None:
+        self._unsaved_method: Method | None = None
         self._graph, self._matrix = GraphView(), Matrix(enter="Overrule")
         empty = {
             ARCS: "The panel chose no arc.",
             CONTESTED: "No arc is contested.",
             CYCLES: "The arcs that the panel chose make no cycle, and you have overruled none.",
         }
-        columns = (
-            Column("Arc", flex=True),
-            *(Column(title, "right") for title in ("Yes", "No", "?", "Support")),
-            "Outcome",
-        )
+        figures = [Column(title, "right") for title in ("Yes", "No", "?", "Support")]
+        columns = [Column("Arc", flex=True), *figures, Column("Outcome")]
         self._lists = {name: Listing(*columns, enter="Overrule", empty=text) for name, text in empty.items()}
         counts = "Round", "Finished", "Arcs", "Added", "Removed", "Agreement"
         self._lists[ROUNDS] = Listing(*(Column(title, "right") for title in counts))
@@ -70,7 +68,7 @@ class ResultsScreen(TabbedPage):
 
     @property
     def structure(self) -> Structure:
-        return results.structure_of(self.study)
+        return results.structure_of(self.study, method=self._unsaved_method)
 
     def fill_view(self) -> None:
         structure, network = self.structure, network_of(self.study)
@@ -88,7 +86,9 @@ class ResultsScreen(TabbedPage):
         elif self.view == AGREEMENT:
             self._matrix.show(labels, self._agreement)
         elif self.view == ROUNDS:
-            self._lists[ROUNDS].show({n: self._round(n, change) for n, change in results.changes(self.study).items()})
+            self._lists[ROUNDS].show(
+                {n: self._round(n, change) for n, change in results.changes(self.study, self._unsaved_method).items()}
+            )
         elif self.view == EXPERTS:
             experts, known = panel(self.study), structure.quality.items()
             self._lists[EXPERTS].show({k: (experts[k].label, share(q), bar(q, 20) if q > 0 else "") for k, q in known})
@@ -108,7 +108,7 @@ class ResultsScreen(TabbedPage):
         return arrow(network_of(self.study), arc), *answers, share(structure.support[arc]), outcome
 
     def _round(self, number: int, change: results.Change) -> Cells:
-        then, taken = results.structure_of(self.study, number), seats(self.study, number).values()
+        then, taken = results.structure_of(self.study, number, self._unsaved_method), seats(self.study, number).values()
         finished = f"{sum(seat.finished for seat in taken)} of {len(taken)}"
         return str(number), finished, *(f"{len(arcs):,}" for arcs in (then.arcs, *change)), share(then.agreement)
 
@@ -127,7 +127,9 @@ class ResultsScreen(TabbedPage):
         if self.view == EXPERTS:
             return Text("\n".join(results.cautions(self.study, self.structure)))
         if self.view == ROUNDS:
-            change = results.changes(self.study).get(self._lists[ROUNDS].key, results.Change([], []))
+            change = results.changes(self.study, self._unsaved_method).get(
+                self._lists[ROUNDS].key, results.Change([], [])
+            )
             return labelled([("Added", self._named(change.added)), ("Removed", self._named(change.removed))])
         arc = self._arc()
         return self._describe_arc(arc) if arc else Text()
@@ -189,10 +191,15 @@ class ResultsScreen(TabbedPage):
 
     def action_method(self) -> None:
         other: Method = next(method for method in METHODS if method != self.structure.method)
-        self.study.put("", replace(rules_of(self.study), method=other))
+        if self.study.writable:
+            self.study.put("", replace(rules_of(self.study), method=other))
+        else:
+            self._unsaved_method = other
+            self.refresh_page()
 
     @flow
     async def action_adopt(self) -> None:
+        self.study.require_writable()
         added, removed = results.adoption_change(self.study)
         tables = {setback.variable for setback in setbacks(self.study, results.adopt)}
         network = network_of(self.study)

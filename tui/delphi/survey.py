@@ -27,17 +27,16 @@ _SCALE: tuple[Vote, ...] = (
     *(("no", "low"), ("no", "medium"), ("no", "high")),
 )
 _SCALE_LINE = Text.assemble(
-    "With confidence:  yes ",
-    *(("1", HEADING), " high ", ("2", HEADING), " medium ", ("3", HEADING), " low    no "),
-    *(("5", HEADING), " low ", ("6", HEADING), " medium ", ("7", HEADING), " high"),
+    "Yes, with confidence ",
+    *(("1", HEADING), " high, ", ("2", HEADING), " medium, ", ("3", HEADING), " low.    No: "),
+    *(("5", HEADING), " low, ", ("6", HEADING), " medium, ", ("7", HEADING), " high."),
 )
 
 
 class SurveyScreen(ExpertPage):
     HELP = "delphi-survey#the-survey"
     DEFAULT_CSS = """
-    SurveyScreen #body { padding-top: 0; }
-    SurveyScreen #ask { text-style: bold; margin-top: 1; }
+    SurveyScreen #ask { text-style: bold; }
     SurveyScreen #about { max-height: 2; }
     SurveyScreen Listing.fit { max-height: 45%; margin-top: 1; }
     """

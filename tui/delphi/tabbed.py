@@ -22,8 +22,7 @@ class TabbedPage(Page):
     """Write `fill_view` and `describe`. Only the view that is showing is filled."""
 
     DEFAULT_CSS = """
-    TabbedPage #body { padding-top: 0; }
-    TabbedPage #summary { text-style: bold; }
+    TabbedPage #summary { text-style: bold; margin-bottom: 1; }
     TabbedPage Pane { height: 30%; min-height: 4; }
     """
 

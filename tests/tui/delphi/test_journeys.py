@@ -1,5 +1,7 @@
+import pytest
+
 from protocols.cooke.experts import add_experts
-from protocols.delphi.conduct import open_round
+from protocols.delphi.conduct import close_round, open_round
 from protocols.delphi.records import Ballot, Rules
 from protocols.delphi.results import structure_of
 from protocols.delphi.rounds import rounds
@@ -126,3 +128,14 @@ async def test_settings_a_deadline_and_closing_early(study):
         sit(study, "P", "ab")
         await steps(d, "x", ["still waiting for 2 experts"], "1", ["Round 1 has closed"])
         assert rounds(study)[1].closed
+
+
+@pytest.mark.parametrize("answer", [None, "unsure"])
+async def test_a_round_without_a_yes_or_a_no_can_be_looked_at_read_only(study, answer):
+    open_round(prepare(study))
+    if answer:
+        Survey(study, "P").answer(("a", "b"), answer)
+    close_round(study)
+    async with drive(Study.read(study.folder), "delphi") as d:
+        await steps(d, "r", ["gives 0 arcs by Dawid-Skene"], "m", ["by majority"], "23\n", ["chose no arc"], "4567")
+        await steps(d, ["Nobody answered"], "a", ["reading only"])
