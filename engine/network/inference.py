@@ -118,9 +118,12 @@ class Inference:
 
 def _condition(cluster: Cluster, factors: list[Floats], messages: list[Floats]) -> tuple[Floats, Floats]:
     """A cluster's conditional, and its message to its parent."""
-    joint = functools.reduce(np.multiply, sorted(factors + messages, key=_by_size)).reshape(cluster.own_cells, -1)
+    *smaller, largest = sorted(factors + messages, key=_by_size)
+    joint = np.multiply(functools.reduce(np.multiply, smaller) if smaller else 1.0, largest, order="C")
+    joint = joint.reshape(cluster.own_cells, -1)
     message = _sum(joint, 0)
-    return joint / np.maximum(message, _TINY), message
+    joint /= np.maximum(message, _TINY)
+    return joint, message
 
 
 def _condition_in_logs(cluster: Cluster, factors: list[Floats], messages: list[Floats]) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.errors import FractileError
-from engine.tables.table import Floats, States, Table
+from engine.tables.table import Chain, Floats, States, Table
 
 _ROUNDING = 1e-9
 
@@ -38,6 +38,13 @@ class NoisyMax(Table):
         for parent, link in enumerate(self._at_most):
             at_most *= link[states[:, parent]]
         return _differenced(at_most)
+
+    def chain(self) -> Chain:
+        """The highest level so far."""
+        stays = np.eye(len(self.leak))
+        rises = np.triu(1 - stays)
+        pairs = zip(self.links, self._at_most, strict=True)
+        return Chain(self.leak, [rises * link[:, np.newaxis] + stays * upto[:, np.newaxis] for link, upto in pairs])
 
     def _expanded(self) -> Floats:
         at_most = np.cumsum(self.leak)

@@ -7,6 +7,7 @@ fastest. A row that nobody has given is all NaN.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +18,14 @@ Floats = NDArray[np.float64]
 States = NDArray[np.intp]
 
 _ROWS_AT_ONCE = 1 << 16
+
+
+class Chain(NamedTuple):
+    """A table as a draw of the child's state that each parent in turn may change."""
+
+    start: Floats
+    steps: Sequence[Floats]
+    """For each parent: its state, the child's state before, and the child's state after."""
 
 
 class Table(ABC):
@@ -49,6 +58,10 @@ class Table(ABC):
         """The whole table, in the shape `shape`. It may be the table's own array: do not write to it."""
         require_within(math.prod(self.shape), MAX_TABLE_CELLS, "cells in one table")
         return self._expanded()
+
+    def chain(self) -> Chain | None:
+        """A kind of table that has one is never expanded for inference."""
+        return None
 
     def _expanded(self) -> Floats:
         whole = np.empty((self.row_count, self.shape[-1]))

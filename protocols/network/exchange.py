@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.errors import FractileError
-from engine.limits import MAX_NODES, require_within
+from engine.limits import MAX_FILE_BYTES, MAX_NODES, require_within
 from engine.tables.table import FullTable, Table
 from protocols.audience import Audience, panel_names
 from protocols.cooke.experts import normal_id
@@ -33,7 +33,7 @@ def import_file(path: Path, into: Importer) -> None:
     by_normal_id = {normal_id(name): name for name in before if name not in model.network}
     ids = {name: name if name in before else by_normal_id.pop(normal_id(name), name) for name in model.network}
     require_within(len({*before, *ids.values()}), MAX_NODES, "variables")
-    arriving = Network(_as_known(variable, ids, before, into) for variable in model.network.values())
+    arriving = Network(_as_known(variable, ids, into, path.suffix.lower()) for variable in model.network.values())
     for name, variable in arriving.items():
         into.offer(path.name, "variable", f"the variable “{name}”", name, variable)
     for name, table in model.tables.items():
@@ -52,10 +52,10 @@ def import_file(path: Path, into: Importer) -> None:
         study.put("", replace(case_of(study), title=model.title))
 
 
-def _as_known(variable: Variable, ids: Mapping[str, str], network: Network, into: Importer) -> Variable:
+def _as_known(variable: Variable, ids: Mapping[str, str], into: Importer, suffix: str) -> Variable:
     """The variable under the study's ids, so that entries still apply, and with what the file does not state."""
     links = tuple(Link(ids[link.parent], link.direction) for link in variable.links)
-    if not (known := network.get(ids[variable.id])):
+    if not (known := network_of(into.study).get(ids[variable.id])):
         return variable if links == variable.links else replace(variable, links=links)
     directions = {link.parent: link.direction for link in known.links}
     state_ids = {state.label: state.id for state in known.states}
@@ -63,12 +63,13 @@ def _as_known(variable: Variable, ids: Mapping[str, str], network: Network, into
         state_ids.setdefault(label, identifier(label, lambda name: name in state_ids.values()))
     unlabelled = variable.label == variable.id or into.same(variable.label, known.label)
     undescribed = not variable.description or into.same(variable.description, known.description)
+    order_unstated = suffix != ".toml" and variable.state_labels == known.state_labels
     return Variable(
         id=known.id,
         label=known.label if unlabelled else variable.label,
         description=known.description if undescribed else variable.description,
         states=tuple(State(state_ids[label], label) for label in variable.state_labels),
-        ordered=variable.ordered or (known.ordered and variable.state_labels == known.state_labels),
+        ordered=variable.ordered or (known.ordered and order_unstated),
         links=tuple(Link(link.parent, link.direction or directions.get(link.parent, 0)) for link in links),
     )
 
@@ -97,4 +98,6 @@ def export_file(study: Study, suffix: str, options: ExportOptions, warnings: lis
     content = io.BytesIO()
     content.writelines(piece.encode("utf-8") for piece in network_text(model, suffix))
     warnings += model.warnings
+    if content.tell() > MAX_FILE_BYTES:
+        warnings.append(f"At {content.tell() / 1e6:,.0f} MB, the file is too large for Fractile to read back.")
     return content.getvalue()

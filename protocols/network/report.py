@@ -16,12 +16,12 @@ from protocols.network.methods import DIRECT, NOISY_MAX, method_of, table_of
 from protocols.network.pooling import WEIGHTS_IN_WORDS, Pooled, chosen_weights, model_for
 from protocols.network.query import Query
 from protocols.network.records import Entry
+from protocols.network.whatif import in_per_cent
 from protocols.numbers import counted, exact
 from protocols.study.study import Study
 from protocols.tables.consistency import expert_table, kept_reasons
 from protocols.tables.panel import disputed_links, summarise
 from protocols.tables.records import KeptRow, checks_of
-from protocols.tables.units import show_row
 
 _MOST_DRAWN = 40
 _MOST_ROWS = 36
@@ -83,7 +83,9 @@ def _implications(model: Pooled) -> list[Block]:
     if not query.variables:
         return []
     marginals = {name: marginal.tolist() for name, marginal in query.marginals({}).items()}
-    shown = {name: [f"{text} %" for text in show_row(marginal)] for name, marginal in marginals.items()}
+    shown = {
+        name: [f"{text}\N{NO-BREAK SPACE}%" for text in in_per_cent(marginal)] for name, marginal in marginals.items()
+    }
     chances = {name: f"not known: it {why}" for name, why in query.waiting.items()}
     chances |= {n: "; ".join(map(" ".join, zip(network[n].state_labels, shown[n], strict=True))) for n in shown}
     rows = [
@@ -125,7 +127,7 @@ def _rows(caption: str, network: Network, name: str, table: Probabilities, most:
     places = combinations(table.shape[:-1], 0, min(table.row_count, most))
     rows = [
         [parent.states[state].label for parent, state in zip(parents, states, strict=True)]
-        + (show_row(row) if row[0] >= 0 else ["–"] * len(row))
+        + (in_per_cent(row) if row[0] >= 0 else ["–"] * len(row))
         for states, row in zip(places.tolist(), table.rows(places).tolist(), strict=True)
     ]
     note = f"The first {most} of {table.row_count:,} rows." if table.row_count > most else ""

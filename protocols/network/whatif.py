@@ -1,6 +1,7 @@
 """Findings that are set and lifted one at a time, and what follows from them. Nothing here is stored."""
 
 import contextlib
+from collections.abc import Sequence
 
 from engine.network.inference import ImpossibleFindings
 from protocols.network.model import Model
@@ -9,6 +10,17 @@ from protocols.numbers import rounded
 from protocols.tables.units import show_row
 
 _LEAST_SHOWN = 0.0005
+
+
+def in_per_cent(chances: Sequence[float]) -> list[str]:
+    """Figures that add up to 100, except that what is merely unlikely never shows as impossible."""
+    figures = show_row(chances)
+    for at, chance in enumerate(chances):
+        if 0 < chance < _LEAST_SHOWN or (chance and not float(figures[at])):
+            figures[at] = f"{100 * chance:.3f}" if chance >= 1e-5 else "<.001"
+        elif float(figures[at]) == 100 and sum(map(bool, chances)) > 1:
+            figures[at] = ">99.9"
+    return figures
 
 
 class WhatIf:
@@ -29,18 +41,6 @@ class WhatIf:
     def toggle(self, variable: str, state: int) -> None:
         others = {name: at for name, at in self.findings.items() if name != variable}
         self.set(others if self.findings.get(variable) == state else {**others, variable: state})
-
-    def per_cent(self, variable: str) -> list[str]:
-        """Figures that add up to 100, except that what is merely unlikely never shows as impossible."""
-        chances = self.marginals[variable].tolist()
-        return [
-            "<0.1"
-            if chance > 0 and float(text) == 0
-            else ">99.9"
-            if float(text) == 100 and 1 - chance > 1e-12
-            else text
-            for chance, text in zip(chances, show_row(chances), strict=True)
-        ]
 
     def change(self, variable: str, state: int) -> str:
         """In points, since before any finding."""

@@ -1,4 +1,4 @@
-"""Inference, reading and sampling beside pyAgrum, in CPU time on one thread: python -m tests.benchmarks.bench_network"""
+"""Inference, reading and sampling beside pyAgrum, in CPU time on one thread."""
 
 import json
 import os

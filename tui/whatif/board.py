@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from protocols.network.whatif import WhatIf
+from protocols.network.whatif import WhatIf, in_per_cent
 from tui.kit.look import ACCENT, HEADING, MUTED, WARNING
 from tui.kit.plots import bar
 from tui.tables.row_bars import fitted
@@ -123,7 +123,7 @@ class Board(ScrollView, can_focus=True):
             pointer,
             ("● " if found else "  ", WARNING),
             fitted(variable.states[state].label, self._label_width),
-            f" {whatif.per_cent(name)[state]:>5} % ",
+            f" {in_per_cent(whatif.marginals[name].tolist())[state]:>5} % ",
             bar(
                 whatif.marginals[name][state], self._width - self._label_width - _FIGURES, WARNING if found else ACCENT
             ),

@@ -10,7 +10,7 @@ from textual.binding import Binding
 
 from engine.errors import FractileError
 from engine.network.inference import ImpossibleFindings
-from engine.progress import Progress
+from engine.progress import Cancelled, Progress
 from protocols.network.model import Model
 from protocols.network.whatif import WhatIf
 from tui.kit.dialogs import choose
@@ -36,7 +36,10 @@ class FindingsPage(Page):
     async def _in_turn(self, work: Callable[[Progress], T]) -> T:
         """Keys can come faster than a large network is worked out, and it answers one question at a time."""
         async with self._turn:
-            return await run_job(self, "Working out the network", work)
+            result = await run_job(self, "Working out the network", work)
+        if not self.query(Board):  # The screen was closed meanwhile.
+            raise Cancelled
+        return result
 
     def model(self, progress: Progress) -> Model:
         raise NotImplementedError

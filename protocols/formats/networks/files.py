@@ -22,6 +22,8 @@ def read_network(path: Path, encoding: str | None = None) -> Model:
     content = read_bytes(path)
     declared = _DECLARED.match(content)
     text = decode(content, path.name, encoding or (declared[1].decode() if declared else None))
+    if not text.strip():
+        raise FractileError(f"{path.name} is empty.")
     module = READABLE[path.suffix.lower()]
     if module == "bif" and text.lstrip().startswith("<"):  # Weka gives XMLBIF this extension.
         module = "xmlbif"

@@ -61,7 +61,7 @@ def _undo_agrum_order(model: Model, app: str) -> None:
         if len(parents) > 1:
             if not app.startswith("aGrUM 3.3."):
                 raise FractileError(
-                    f"It was written by {app}, whose rows may not be in GeNIe's order. Save it there as .bifxml or .net."
+                    f"It was written by {app}, whose rows may not be in GeNIe's order. Save it as .bifxml or .net."
                 )
             as_written = table.expand().reshape(*parents[::-1], size)
             model.tables[name] = FullTable(as_written.transpose(*reversed(range(len(parents))), len(parents)))

@@ -12,7 +12,7 @@ from engine.errors import FractileError
 from engine.limits import MAX_NODES, MAX_TABLE_CELLS, require_within
 from engine.tables.noisy_max import NoisyMax
 from engine.tables.rows import SUM_TOLERANCE
-from engine.tables.table import Floats, FullTable, Table
+from engine.tables.table import Floats, FullTable, Table, combinations
 from protocols.network.editing import new_states
 from protocols.network.graph import Network
 from protocols.network.model import Model
@@ -91,13 +91,8 @@ def checked_rows(
     for index in np.flatnonzero(~(misses <= SUM_TOLERANCE) | (rows.min(axis=1) < 0)).tolist():
         printed = numbers[index * shape[-1] : (index + 1) * shape[-1]]
         if fault := _fault(rows[index], float(totals[index]), printed, weights):
-            given = (
-                network.describe_row(
-                    node, np.array(np.unravel_index(index, shape[:-1] or 1)).tolist()[: len(shape) - 1]
-                )
-                if network
-                else ""
-            )
+            states = combinations(shape[:-1], index, index + 1)[0].tolist()
+            given = network.describe_row(node, states) if network else ""
             raise FractileError(f"In the table of “{node}”, row {index + 1}{f' ({given})' if given else ''} {fault}.")
     rescaled = misses > 1e-12  # Nearer than that, rescaling would only disturb the digits.
     rows[rescaled] /= totals[rescaled, np.newaxis]

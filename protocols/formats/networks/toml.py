@@ -54,7 +54,8 @@ def read(text: str) -> Model:
     try:
         file = msgspec.convert(tomllib.loads(text), _File)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise FractileError(f"It is not valid TOML: {error}.") from None
+        pasted = " Retype any curly quotes or no-break spaces there." if re.search("[“”\xa0]", text) else ""
+        raise FractileError(f"It is not valid TOML: {error}.{pasted}") from None
     except msgspec.ValidationError as error:
         raise FractileError(f"A network needs a [nodes.NAME] section for each variable: {error}.") from None
     written = {}

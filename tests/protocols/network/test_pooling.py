@@ -18,7 +18,10 @@ from protocols.network.methods import table_of
 from protocols.network.pooling import model_for, own_model
 from protocols.network.progress import steps
 from protocols.network.query import Query
-from protocols.network.whatif import WhatIf
+from protocols.network.whatif import WhatIf, in_per_cent
+from protocols.study.merge import apply_merge, plan_merge
+from protocols.study.pack import write_pack
+from protocols.study.study import Study
 from tests.network_support import rain_and_flood
 
 FILE = """
@@ -91,6 +94,33 @@ def test_an_imported_table_fills_gaps_but_is_never_shown_to_an_expert(study, exp
     np.testing.assert_allclose(own.tables["flood"].expand(), [(0.8, 0.2, 0), [np.nan] * 3])
 
 
+def test_rows_from_a_pack_merge_and_a_conflict_stops_the_pool(study, experts, tmp_path):
+    bring_in(study, tmp_path)
+    write_pack(study, experts[:1], tmp_path / "pack")
+    with Study.open(tmp_path / "pack") as pack:
+        assert list(model_for(pack).tables) == ["flood"]
+        put_row(pack, experts[0], "flood", [1], (0, 0, 1))
+        put_row(pack, experts[0], "flood", [0], (1, 0, 0))
+    put_row(study, experts[0], "flood", [0], (0.5, 0.5, 0))
+    apply_merge(study, plan_merge(study, [Study.read(tmp_path / "pack")]))
+    with pytest.raises(FractileError, match="A, table rows, flood . rain=dry"):
+        model_for(study)
+    put_row(study, experts[0], "flood", [0], (1, 0, 0))
+    assert np.allclose(model_for(study).tables["flood"].expand(), [(0.7, 0.2, 0.1), (0, 0, 1)])
+
+
+def test_links_from_two_laptops_that_make_a_cycle_are_reported(study, experts):
+    editing.add_variable(study, "Tide")
+    other = study.copy()
+    editing.add_link(study, "flood", "tide")
+    editing.add_link(other, "tide", "rain")
+    apply_merge(study, plan_merge(study, [other]))
+    assert "Rain → Flood → Tide → Rain" in checks.findings(study)[0]
+    assert steps(study)["network"].detail == "a cycle"
+    with pytest.raises(FractileError, match="cycle"):
+        Query(model_for(study))
+
+
 def test_importing_again_adds_nothing_and_a_change_needs_revise(study, tmp_path):
     bring_in(study, tmp_path)
     assert not bring_in(study, tmp_path).changes_anything
@@ -99,6 +129,8 @@ def test_importing_again_adds_nothing_and_a_change_needs_revise(study, tmp_path)
         bring_in(study, tmp_path, changed)
     bring_in(study, tmp_path, changed, revise=True)
     assert model_for(study).tables["RAIN"].row([]).tolist() == [0.5, 0.5]
+    bring_in(study, tmp_path, changed + "ordered = false", revise=True)
+    assert not network_of(study)["flood"].ordered
 
 
 def test_an_imported_table_follows_reordered_states_and_lapses_with_new_ones(study, tmp_path):
@@ -111,10 +143,11 @@ def test_an_imported_table_follows_reordered_states_and_lapses_with_new_ones(stu
 
 
 def test_what_if_covers_what_is_complete_and_never_shows_the_unlikely_as_impossible(study, experts):
-    put_row(study, experts[0], "rain", [], (0.99999, 0.00001))
+    put_row(study, experts[0], "rain", [], (0.99998, 0.00002))
     whatif = WhatIf(own_model(study, experts[0]))
     assert whatif.query.waiting == {"flood": "lacks 1 of its 2 rows"}
-    assert whatif.per_cent("rain") == [">99.9", "<0.1"]
+    assert in_per_cent(whatif.marginals["rain"]) == [">99.9", "0.002"]
+    assert in_per_cent([0, 1e-9, 0.25, 0.75]) == ["0.0", "<.001", "25.0", "75.0"]
 
 
 def test_the_report_gives_tables_and_reasons_under_public_numbers(example):

@@ -2,7 +2,9 @@ import csv
 
 from protocols.network.editing import update_variable
 from protocols.network.entries import put_row
-from protocols.network.pooling import chosen_weights
+from protocols.network.pooling import chosen_weights, model_for
+from protocols.network.query import Query
+from protocols.network.whatif import in_per_cent
 from tests.driving import drive
 from tests.network_support import rain_and_flood
 from tui.whatif.own import OwnWhatIfScreen
@@ -59,6 +61,8 @@ async def test_the_chosen_weights_are_kept(example):
         await d.see("Slope erosion")
         await d.press("w", "2")
         await d.see("global weights")
+        expected = in_per_cent(Query(model_for(example, "global")).marginals({})["load"])
+        await d.see(f"low {expected[0]} %")
     assert chosen_weights(example) == "global"
 
 
