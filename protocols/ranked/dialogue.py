@@ -11,6 +11,7 @@ from protocols.network.methods import choose_method
 from protocols.ranked.records import Reply
 from protocols.ranked.wording import listed
 from protocols.study.study import Study
+from protocols.tables.standing import has_seen_panel
 
 if TYPE_CHECKING:
     from protocols.tables.row_entry import GivenRow
@@ -136,10 +137,8 @@ class Dialogue(ABC):
             self.record({})
 
     def give_row(self, place: tuple[int, ...], row: "GivenRow") -> None:
-        from protocols.tables.expert_table import ExpertTable
-
         where = self.study, self.expert, self.variable
-        seen = ExpertTable(*where).has_seen_panel
+        seen = has_seen_panel(*where)
         with self.study.change():
             put_row(*where, place, row.probabilities, typed=row.typed, unit=row.unit.value, after_feedback=seen)
             self.record({})

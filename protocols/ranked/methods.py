@@ -31,7 +31,7 @@ def why_not_ranked(network: Network, variable: str) -> str:
 
 class RankedMethod(Method):
     name = "ranked"
-    title = "Ranked nodes, with parameters set directly"
+    title = "Ranked parameters"
     kinds: tuple[type[Fact], ...] = (SetParameters, Scale)
     stored: type[Ranked] = SetParameters
 
@@ -56,7 +56,7 @@ class RankedMethod(Method):
 
 class InterviewMethod(RankedMethod):
     name = "ranked-interview"
-    title = "Ranked nodes, by interview"
+    title = "Ranked interview"
     kinds = (InterviewResult, Scale)
     stored = InterviewResult
 

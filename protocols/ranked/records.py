@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.ranked.parameters import DEFAULT_SAMPLE_SIZE, Function
 from protocols.numbers import exact, with_unit
@@ -43,6 +44,10 @@ class Ranked(Fact, frozen=True, kw_only=True):
     sample_size: int = DEFAULT_SAMPLE_SIZE
     axes: tuple[Axis, ...]
     """The parents in the order of the weights, then the variable."""
+    after_feedback: bool = False
+
+    def essence(self) -> Hashable:
+        return replace(self, after_feedback=False)
 
     def describe(self) -> str:
         names = ("lowest", "highest") if self.function == "mixminmax" else [axis.variable for axis in self.axes]
@@ -55,7 +60,7 @@ class Ranked(Fact, frozen=True, kw_only=True):
             for axis in self.axes
             if axis.boundaries
         ]
-        return "; ".join(parts)
+        return "; ".join(parts + ["revised after feedback"] * self.after_feedback)
 
 
 class SetParameters(Ranked, frozen=True, kw_only=True):

@@ -14,7 +14,7 @@ from protocols.network.entries import row_key
 from protocols.network.graph import Network, network_of
 from protocols.network.methods import table_of
 from protocols.study.study import Study
-from protocols.tables.records import ClosedTable
+from protocols.tables.standing import has_seen_panel
 
 LARGEST_COMPARED_WHOLE = 5_000
 _SAMPLED_ROWS = 500
@@ -86,8 +86,7 @@ class ExpertTable:
 
     @property
     def has_seen_panel(self) -> bool:
-        closed = self.study.get(ClosedTable, self.variable.id, expert=self.expert)
-        return closed is not None and closed.compared
+        return has_seen_panel(self.study, self.expert, self.variable.id)
 
 
 def checked_directions(network: Network, variable: str) -> dict[int, int]:

@@ -38,3 +38,8 @@ def size_advice(network: Network, variable: str) -> str:
     if rows > STEER_ABOVE_ROWS:
         return f"With {rows:,} rows direct entry would take days: a method that asks for a few numbers is better."
     return ""
+
+
+def has_seen_panel(study: Study, expert: str, variable: str) -> bool:
+    closed = study.get(ClosedTable, variable, expert=expert)
+    return closed is not None and closed.compared

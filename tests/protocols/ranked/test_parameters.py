@@ -18,6 +18,7 @@ from protocols.ranked.parameters import parameters_of, set_parameters, starting_
 from protocols.ranked.scales import boundaries_text, read_boundaries, set_scale
 from protocols.ranked.weighted_sum import WeightedSumInterview
 from protocols.study.study import Study
+from protocols.tables.panel import close_table
 from tests.protocols.ranked.simulated import LEVELS, answer, dike
 
 
@@ -138,3 +139,12 @@ def test_weighted_sum_asks_a_repeated_case_once_and_blends_the_rows():
     assert rows_asked == [(state,) * 3 for state in range(5)]
     assert table_of(study, expert, "seepage").row((0, 2, 4)) == pytest.approx([0.6483, 0, 0.2297, 0, 0.1220], abs=1e-4)
     assert "Height 65" in interview.step().prompt
+
+
+def test_only_a_real_change_is_marked_as_after_feedback(given):
+    study, expert = given
+    close_table(study, expert, "seepage", compared=True)
+    start = starting_parameters(study, expert, "seepage")
+    for variance, marked in [(start.variance, False), (0.05, True)]:
+        set_parameters(study, expert, "seepage", replace(start, variance=variance))
+        assert ("after feedback" in method_of(*given, "seepage").describe(*given, "seepage")) == marked
