@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.tables.table import Floats, States, Table
+from engine.tables.table import Chain, Floats, States, Table
 
 
 class WeightedSumTable(Table):
@@ -22,6 +22,15 @@ class WeightedSumTable(Table):
 
     def rows(self, states: States) -> Floats:
         return np.asarray(sum(term[column] for term, column in zip(self._terms, states.T, strict=True)))
+
+    def chain(self) -> Chain:
+        """Each parent in turn draws the child afresh, with its share of the weight so far."""
+        stays, steps, before = np.eye(self.shape[-1]), [], 0.0
+        for term in self._terms:
+            so_far = before + term[0].sum()
+            steps.append((term[:, None] + before * stays) / so_far)
+            before = so_far
+        return Chain(stays[0], steps)
 
     def _expanded(self) -> Floats:
         whole = np.zeros(self.shape[-1])

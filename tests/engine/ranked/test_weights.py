@@ -80,3 +80,5 @@ def test_weighted_sum_rows():
     table = WeightedSumTable([[[1, 0], [0.2, 0.8]], [[0.6, 0.4], [0.5, 0.5], [0, 1]]], (3, 1))
     assert table.row((1, 2)) == pytest.approx([0.15, 0.85])
     assert table.expand().reshape(6, 2) == pytest.approx(table.block(0, 6))
+    start, (first, second) = table.chain()
+    assert np.einsum("a,xab,ybc->xyc", start, first, second) == pytest.approx(table.expand())
