@@ -71,12 +71,12 @@ def add(study: Study) -> None:
     network = network_of(study)
     for place, expert in enumerate(list(panel(study))[:3]):
         for name, rows in _DIRECT.items():
-            for states, row in zip(itertools.product(*map(range, network.shape(name)[:-1])), rows, strict=True):
+            for given, row in zip(itertools.product(*map(range, network.shape(name)[:-1])), rows, strict=True):
                 shares, typed = _as_typed(row[place])
-                put_row(study, expert, name, states, shares, typed=typed, unit="percent")
+                put_row(study, expert, name, given, shares, typed=typed, unit="percent")
         choose_method(study, expert, "erosion", NOISY_MAX.name)
-        for cause, row in _EROSION.items():
-            shares, typed = _as_typed(row[place])
+        for cause, effect in _EROSION.items():
+            shares, typed = _as_typed(effect[place])
             put_noisy_row(study, expert, "erosion", cause, shares, typed=typed, unit="percent")
         for name, rationales in _RATIONALES.items():
             set_rationale(study, expert, name, rationales[place])

@@ -35,11 +35,12 @@ class FindingsPage(Page):
 
     async def _in_turn(self, work: Callable[[Progress], T]) -> T:
         """Keys can come faster than a large network is worked out, and it answers one question at a time."""
-        async with self._turn:
-            result = await run_job(self, "Working out the network", work)
-        if not self.query(Board):  # The screen was closed meanwhile.
-            raise Cancelled
-        return result
+        try:
+            async with self._turn:
+                return await run_job(self, "Working out the network", work)
+        finally:
+            if not (self.query(Board) and self.query("#findings")):  # The screen is being closed.
+                raise Cancelled
 
     def model(self, progress: Progress) -> Model:
         raise NotImplementedError

@@ -103,7 +103,7 @@ def test_rows_from_a_pack_merge_and_a_conflict_stops_the_pool(study, experts, tm
         put_row(pack, experts[0], "flood", [0], (1, 0, 0))
     put_row(study, experts[0], "flood", [0], (0.5, 0.5, 0))
     apply_merge(study, plan_merge(study, [Study.read(tmp_path / "pack")]))
-    with pytest.raises(FractileError, match="A, table rows, flood . rain=dry"):
+    with pytest.raises(FractileError, match=r"flood \| rain=dry"):
         model_for(study)
     put_row(study, experts[0], "flood", [0], (1, 0, 0))
     assert np.allclose(model_for(study).tables["flood"].expand(), [(0.7, 0.2, 0.1), (0, 0, 1)])

@@ -61,8 +61,8 @@ async def test_the_chosen_weights_are_kept(example):
         await d.see("Slope erosion")
         await d.press("w", "2")
         await d.see("global weights")
-        expected = in_per_cent(Query(model_for(example, "global")).marginals({})["load"])
-        await d.see(f"low {expected[0]} %")
+        expected = in_per_cent(Query(model_for(example, "global")).marginals({})["cover"])
+        await d.see(f"good {expected[2]} %")
     assert chosen_weights(example) == "global"
 
 
