@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from engine.errors import FractileError
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, share_of, unwatched
 from protocols.documents.content import Document, Draft, Figure
 from protocols.documents.plain import as_text
 from protocols.formats.disk import require_free, write_output
@@ -116,11 +116,6 @@ def save_figures(
     for done, (path, content) in enumerate(files.items()):
         progress(done, len(files))
         write_output(path, content(), force=force)
-
-
-def share_of(progress: Progress, start: float, end: float, whole: float) -> Progress:
-    """The progress of one stage, which runs from `start` to `end` of the whole."""
-    return lambda done, total: progress(start + (end - start) * done / (total or 1), whole)
 
 
 def _prepare_folder(folder: Path, paths: Iterable[Path], force: bool) -> None:

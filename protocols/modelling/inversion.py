@@ -12,12 +12,11 @@ from engine.limits import MAX_TABLE_CELLS, require_within
 from engine.modelling.copula import Floats
 from engine.modelling.inversion import EmptyIntervals, intervals_of, invert
 from engine.modelling.weighted import resample, summarise
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, share_of, unwatched
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import listed
 from protocols.cooke.experts import normal_id
 from protocols.cooke.records import Question
-from protocols.documents.saving import share_of
 from protocols.formats.cells import DecimalMark, guarded
 from protocols.formats.disk import output_file
 from protocols.modelling.pooled import fingerprint, items_by_id, with_pooled_answer

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from engine.errors import FractileError
+from engine.progress import share_of
 from protocols.audience import Audience
 from protocols.numbers import counted
 from tui.cli.options import (
@@ -113,7 +114,7 @@ def report(
     """Write the report."""
     from protocols.analysis.choices import settings_of
     from protocols.documents.report.assembly import build_report
-    from protocols.documents.saving import figure_files, require_writable, save, save_figures, share_of
+    from protocols.documents.saving import figure_files, require_writable, save, save_figures
     from protocols.exchange.source import open_source
 
     require_writable(out, force)

@@ -14,9 +14,9 @@ from rich.text import Text
 from protocols.documents.charts import Bars, Chart, Curves, Graph, Intervals, Role, SideBySide
 from protocols.documents.content import Block, Boxes, Bullets, Facts, Figure, Heading, Lines, Paragraph, Quote, Table
 from protocols.documents.render.layout import Placed
-from tui.kit.look import ACCENT, HEADING, MUTED, SECOND
+from tui.kit.look import HEADING, MUTED, SECOND
 from tui.kit.plots import Interval, bar, interval_plot
-from tui.kit.text import one_line
+from tui.kit.text import facts, one_line
 
 _WIDEST = 110
 _SHORT_CELL = 14
@@ -48,9 +48,9 @@ def _pieces(part: Placed, width: int) -> list[RenderableType]:
         case Quote():
             return [Padding(Text.assemble((f"{block.source}: ", MUTED), block.text), (0, 2))]
         case Bullets():
-            return [_beside([("•", item) for item in block.items], 1)]
+            return [facts(("•", item) for item in block.items)]
         case Facts():
-            return [_beside(block.rows, 2)]
+            return [facts(block.rows)]
         case Table():
             note = [Text(block.note, MUTED)] if block.note else []
             return [Text(f"Table {part.number}. {block.caption}", MUTED), _table(block, part, width), *note]
@@ -60,13 +60,6 @@ def _pieces(part: Placed, width: int) -> list[RenderableType]:
             return [Text("   ".join(f"{label} ________" for label in block.labels))]
         case Lines():
             return [Text(f"{block.label}: {block.count} lines to write on", MUTED)]
-
-
-def _beside(rows: Sequence[tuple[str, str]], gap: int) -> Grid:
-    grid = Grid.grid(Column(style=ACCENT, no_wrap=True), Column(overflow="fold"), padding=(0, gap))
-    for label, text in rows:
-        grid.add_row(Text(label), Text(text))
-    return grid
 
 
 def _table(table: Table, part: Placed, width: int) -> Grid:

@@ -9,12 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from engine.errors import FractileError
-from engine.progress import Progress
+from engine.progress import Progress, share_of
 from protocols.analysis.wording import listed
 from protocols.documents.charts import Curves
 from protocols.documents.content import Document
 from protocols.documents.render.layout import placed
-from protocols.documents.saving import share_of
 from protocols.example.modelling import RUNS_NAME, example_runs, is_example, runs_file
 from protocols.formats.cells import DecimalMark, DecimalUnclear
 from protocols.formats.disk import write_output

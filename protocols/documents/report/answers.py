@@ -30,7 +30,12 @@ def _question(material: Material, analysis: Analysis, item: int, target: bool) -
     key = analysis.items[item]
     question = material.questions[key]
     blocks: list[Block] = [Heading(f"{question.id}: {question.wording}" if question.wording else question.id, 3)]
-    blocks += facts(("Given", question.given), ("Unknown", question.unknown), ("Source", material.sources.get(key, "")))
+    blocks += facts(
+        ("Given", question.given),
+        ("Unknown", question.unknown),
+        ("Background", question.background),
+        ("Source", material.sources.get(key, "")),
+    )
     if analysis.scores.answered[item].any():
         rows = [
             answer_row(label, question, analysis.answer(at, item), "expert") for at, label in material.experts.items()

@@ -8,8 +8,8 @@ from itertools import pairwise
 from statistics import median
 
 from protocols.analysis.records import ExcludedExpert, ExcludedQuestion
-from protocols.analysis.wording import sentence
 from protocols.cooke.answers import applies, converted
+from protocols.cooke.briefing import DRY_RUN_QUESTIONS
 from protocols.cooke.faq import EXPERT_FAQ
 from protocols.cooke.record import confirmation
 from protocols.cooke.records import Answer, Clarification, DryRunReply, PromptUse, Question, Session, Timing
@@ -54,7 +54,7 @@ def record_of_procedure(material: Material) -> list[Block]:
             ("Revisions", f"{counted(len(revisions), 'answer')} revised." if revisions else "None is recorded."),
             ("Exclusions", f"{len(exclusions)}, listed below." if exclusions else "None."),
         ),
-        *table("What the dry run found.", ["Checked", "Satisfactory", "Comment"], _dry_run(material, stand_ins)),
+        *table("What the dry run found.", ["Question", "Satisfied", "Comment"], _dry_run(material, stand_ins)),
         *table(
             "Objections that were met with a standard reply.",
             ["Objection", "Times"],
@@ -83,7 +83,7 @@ def _sessions(material: Material, sessions: dict[str, Session], held: list[str])
 def _dry_run(material: Material, stand_ins: list[str]) -> list[list[str]]:
     return [
         [
-            sentence(name.replace("-", " ").replace("_", " ")),
+            DRY_RUN_QUESTIONS.get(name, name),
             "yes" if reply.satisfied else "no",
             material.naming.said(reply.comment, "the comments on the dry run"),
         ]

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from protocols.analysis.analysis import Analysis, NothingToScore, analyse
 from protocols.analysis.records import Settings
 from protocols.audience import Audience, expert_labels
 from protocols.cooke.answers import true_values
-from protocols.cooke.questions import case_of, questions, title_of
+from protocols.cooke.questions import case_of, questions, title_of, topic_of
 from protocols.cooke.records import Question, Seed, Target
 from protocols.documents.content import Block, map_text, prose
 from protocols.documents.naming import Naming
@@ -24,10 +26,15 @@ class Material:
         self.naming = Naming(study, audience)
         asked = self.naming.asked
         self.title = asked(title_of(study), "the title")
-        self.case: Case = map_text(case_of(study), partial(asked, place="the case structure"))
+        self.case: Case = map_text(
+            replace(case_of(study), title="", terms=""), partial(asked, place="the case structure")
+        )
         self.questions: dict[str, Question] = {
             key: map_text(question, partial(asked, place=f"question {question.id}"))
             for key, question in questions(study).items()
+        }
+        self.topics = {
+            key: asked(topic_of(study, key), f"the topic of {each.id}") for key, each in self.questions.items()
         }
         self.true_values = true_values(study)
         self.sources = {

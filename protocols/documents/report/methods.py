@@ -6,7 +6,6 @@ from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import ACCEPTABLE, listed, maker_name, score, sentence
 from protocols.audience import Audience, expert_labels
 from protocols.cooke.experts import panel
-from protocols.cooke.questions import topic_of
 from protocols.documents.content import Block, Bullets, Facts, Paragraph, section, table
 from protocols.documents.naming import listed_name
 from protocols.documents.phrases import levels_in_words
@@ -72,8 +71,7 @@ def _questions(material: Material) -> list[Block]:
 
     def row(key: str) -> list[str]:
         question = asked[key]
-        topic = material.naming.asked(topic_of(material.study, key), f"the topic of {question.id}")
-        return [question.id, question.wording, topic, question.unit, question.scale]
+        return [question.id, question.wording, material.topics[key], question.unit, question.scale]
 
     def truth(key: str) -> str:
         return "pending" if (value := truths[key]) is None else exact(value)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.classical.cross_validation import split_counts
 from engine.classical.robustness import Loss
 from engine.errors import FractileError
-from engine.progress import Progress
+from engine.progress import Progress, share_of
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.tables import size_cells
 from protocols.analysis.trust import Losses, disagreements, discrepancy_verdict, losses, robustness_verdict
@@ -25,6 +26,8 @@ from protocols.documents.report.material import Material
 from protocols.numbers import digits_needed, percent, rounded
 
 _DISAGREEMENTS_LISTED = 5
+_MOST_VALIDATION_WORK = 10**10
+"""About half a minute, which 50 experts and 30 seeds just stay within."""
 
 
 class Trust(NamedTuple):
@@ -36,19 +39,28 @@ class Trust(NamedTuple):
 def trust(material: Material, analysis: Analysis, seed: int, progress: Progress) -> Trust:
     if len(analysis.experts) < 2:
         return Trust([], [])
-    found = losses(analysis, 1, lambda done, total: progress(done / max(total, 1), 5))
+    found = losses(analysis, 1, share_of(progress, 0, 1, 5))
     blocks = section("Discrepancy", 2, _discrepancy(material, analysis))
     blocks += section("Robustness", 2, _robustness(material, found))
     findings = robustness_verdict(found, material.label)[:1]
     if analysis.scored:
         try:
-            validation = validate(analysis, False, seed, lambda done, total: progress(1 + 4 * done / total, 5))
+            _require_affordable(analysis)
+            validation = validate(analysis, False, seed, share_of(progress, 1, 5, 5))
         except FractileError as reason:
             blocks += section("Cross-validation", 2, [Paragraph(f"This was not done. {reason}")])
         else:
             blocks += section("Cross-validation", 2, _validation(validation))
             findings += cross_validation_verdict(validation.cross)[:1]
     return Trust(blocks, findings)
+
+
+def _require_affordable(analysis: Analysis) -> None:
+    seeds, experts = len(analysis.panel.seeds), len(analysis.experts)
+    if sum(split_counts(seeds, every_split=False)) * seeds * experts**2 > _MOST_VALIDATION_WORK:
+        raise FractileError(
+            f"With {experts} experts and {seeds} seeds it is a long computation, to be run apart from this report."
+        )
 
 
 def _discrepancy(material: Material, analysis: Analysis) -> list[Block]:

@@ -187,6 +187,11 @@ def test_names_are_withheld_in_the_chapters_of_other_parts(tmp_path, monkeypatch
     assert any("in the section “Links”" in warning for warning in draft.warnings)
 
 
+def test_a_cross_validation_that_would_take_minutes_is_left_out_and_said_to_be(tmp_path, monkeypatch):
+    monkeypatch.setattr("protocols.documents.report.trust._MOST_VALIDATION_WORK", 1000)
+    assert "This was not done. With 3 experts and 5 seeds" in words(small_study(tmp_path))
+
+
 def test_an_empty_study_has_nothing_to_report():
     with pytest.raises(FractileError, match="nothing to report"):
         build_report(Study.in_memory())

@@ -9,11 +9,8 @@ from tests.driving import drive
 
 
 async def save_as(driver, path):
-    await driver.see("Save")
-    field = driver.screen.query_one(Input)
-    field.value = str(path)
-    field.focus()
-    await driver.settle()
+    await driver.see("Save here")
+    driver.screen.query_one(Input).value = str(path)
     await driver.press("enter")
 
 
