@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import FractileError
+from engine.progress import Progress, unwatched
 from protocols.cooke.questions import case_of
 from protocols.delphi.rounds import current_round
 from protocols.exchange import plugins
@@ -46,7 +47,7 @@ def files_written(path: Path) -> list[Path]:
     return [path, excalibur.companion(path, ".rls") or path.with_suffix(".RLS" if path.suffix.isupper() else ".rls")]
 
 
-def export(study: Study, path: Path, options: ExportOptions | None = None) -> Exported:
+def export(study: Study, path: Path, options: ExportOptions | None = None, progress: Progress = unwatched) -> Exported:
     options, suffix = options or ExportOptions(), path.suffix.lower()
     if suffix not in PANEL_EXPORTS and suffix not in plugins.NETWORK_EXPORTS:
         raise FractileError(
@@ -56,13 +57,12 @@ def export(study: Study, path: Path, options: ExportOptions | None = None) -> Ex
     files = files_written(path)
     for file in files:
         require_free(file, force=options.force)
+    if suffix not in PANEL_EXPORTS:
+        return Exported(files, plugins.network().export_file(study, path, options, progress))
     warnings: list[str] = []
-    if suffix in PANEL_EXPORTS:
-        outgoing = Outgoing(study, options.audience)
-        contents = _panel_files(outgoing, suffix, warnings)
-        warnings += outgoing.warnings()
-    else:
-        contents = (plugins.network().export_file(study, suffix, options, warnings),)
+    outgoing = Outgoing(study, options.audience)
+    contents = _panel_files(outgoing, suffix, warnings)
+    warnings += outgoing.warnings()
     write_outputs(dict(zip(files, contents, strict=True)), force=options.force)
     return Exported(files, warnings)
 

@@ -18,7 +18,7 @@ SHEET_MODULES = {"Dependence": "protocols.modelling.sheet", "Votes": "protocols.
 
 
 def network() -> Any:
-    """Has `import_file(path, into)` and `export_file(study, suffix, options, warnings)`."""
+    """Has `import_file(path, into)` and `export_file(study, path, options, progress)`."""
     return importlib.import_module(NETWORK_MODULE)
 
 

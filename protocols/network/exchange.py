@@ -1,7 +1,6 @@
 """Bringing a network file into a study, and writing a study's network out."""
 
 import functools
-import io
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,12 +9,14 @@ from msgspec.structs import replace
 
 from engine.errors import FractileError
 from engine.limits import MAX_FILE_BYTES, MAX_NODES, require_within
+from engine.progress import Progress, unwatched
 from engine.tables.table import FullTable, Table
 from protocols.audience import Audience, panel_names
 from protocols.cooke.experts import normal_id
 from protocols.cooke.questions import case_of
 from protocols.exchange.importer import Importer
 from protocols.exchange.options import ExportOptions
+from protocols.formats.disk import output_file
 from protocols.formats.networks.files import network_text, read_network
 from protocols.network.editing import identifier
 from protocols.network.graph import Network, network_of
@@ -25,6 +26,7 @@ from protocols.network.records import ImportedTable, Link, State, Variable
 from protocols.study.study import Study
 
 _COMPARE_UP_TO_ROWS = 100_000
+_PIECES_PER_REPORT = 10_000
 
 
 def import_file(path: Path, into: Importer) -> None:
@@ -84,9 +86,11 @@ def _same_table(table: Table, network: Network, variable: str, record: ImportedT
     return np.allclose(stored.expand(), table.expand(), rtol=1e-9, atol=1e-15, equal_nan=True)
 
 
-def export_file(study: Study, suffix: str, options: ExportOptions, warnings: list[str]) -> bytes:
+def export_file(study: Study, path: Path, options: ExportOptions, progress: Progress = unwatched) -> list[str]:
+    """Returns the warnings. The file is written as it is made, since one table can take a gigabyte."""
     from protocols.network.pooling import model_for, required_network
 
+    suffix = path.suffix.lower()
     if suffix == ".dot":
         model = Model(required_network(study), {}, case_of(study).title)
     else:
@@ -95,9 +99,12 @@ def export_file(study: Study, suffix: str, options: ExportOptions, warnings: lis
         withhold = panel_names(study).withhold
         model.title = withhold(model.title)
         model.network = Network(replace(v, description=withhold(v.description)) for v in model.network.values())
-    content = io.BytesIO()
-    content.writelines(piece.encode("utf-8") for piece in network_text(model, suffix))
-    warnings += model.warnings
-    if content.tell() > MAX_FILE_BYTES:
-        warnings.append(f"At {content.tell() / 1e6:,.0f} MB, the file is too large for Fractile to read back.")
-    return content.getvalue()
+    rows = sum(table.row_count for table in model.tables.values())
+    with output_file(path, force=options.force) as file:
+        for done, piece in enumerate(network_text(model, suffix)):  # About one piece a row.
+            file.write(piece.encode("utf-8"))
+            if done % _PIECES_PER_REPORT == 0:
+                progress(min(done, rows), rows)
+        if file.tell() > MAX_FILE_BYTES:
+            model.warnings.append(f"At {file.tell() / 1e6:,.0f} MB, the file is too large for Fractile to read back.")
+    return model.warnings

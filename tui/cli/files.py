@@ -7,7 +7,7 @@ import typer
 
 from protocols.audience import Audience
 from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, Source, StudyFolder, Weights
-from tui.cli.output import say, say_json, say_warnings
+from tui.cli.output import progress_bar, say, say_json, say_warnings
 
 commands = typer.Typer()
 _MOST_REMARKS = 50
@@ -60,7 +60,8 @@ def export(
 
     warnings: list[str] = []
     study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
-    written = exporting.export(study, out, ExportOptions(audience, force, weights, expert))
+    with progress_bar("Exporting") as progress:
+        written = exporting.export(study, out, ExportOptions(audience, force, weights, expert), progress)
     if as_json:
         say_json({"files": [*map(str, written.files)]}, warnings + written.warnings)
     else:

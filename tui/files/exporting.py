@@ -101,7 +101,7 @@ class ExportScreen(Page):
             name = f"{stem}{'-network' if suffix in _NETWORK_FORMATS else ''}-{self._audience}{suffix}"
             path = await pick_export(self, f"Export: {self._formats[suffix].title}", name)
             options = ExportOptions(self._audience, True, weights, expert)
-            files, warnings = await run_job(self, "Exporting", lambda _: export(study, path, options))
+            files, warnings = await run_job(self, "Exporting", lambda bar: export(study, path, options, bar))
         written = f"Wrote {' and '.join(map(str, files))}"
         self.query_one(Pane).show(Text(written, f"bold {GOOD}"))
         if warnings:
