@@ -54,7 +54,7 @@ async def test_export_is_public_until_a_reviewer_is_chosen(tmp_path, study):
         await driver.see("names were withheld from 1 text")
         await driver.press("escape", "a", "enter")
         await save_as_suggested(driver, "study-reviewer.xlsx")
-        await driver.see("Wrote")
+        await driver.app.workers.wait_for_complete()  # “Wrote” is still there from the first export.
     assert {expert for expert, _ in numbers(open_source(tmp_path / "study-public.xlsx"))[0]} == {
         f"Expert {number}" for number in (1, 2, 3)
     }
