@@ -4,7 +4,7 @@ import contextlib
 import functools
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 from textual import events
@@ -28,6 +28,9 @@ from tui.kit.typeahead import TypeAhead
 from tui.places import PLACES
 from tui.preferences import Preferences
 
+if TYPE_CHECKING:
+    from tui.help.tutor import Tutor
+
 _DRAFT_SECONDS = 0.5
 
 
@@ -37,16 +40,23 @@ class FractileApp(App[None]):
     BINDINGS = [
         Binding("ctrl+p", "command_palette", "All actions", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),
+        Binding("ctrl+l", "lesson", "Tutorial: show me, play or end", show=False, priority=True),
     ]
 
-    def __init__(self, study: Study | None = None, then: Callable[["FractileApp"], object] | None = None) -> None:
-        """Open on a study's overview, or with none on the start screen. `then` may lead on from there."""
+    def __init__(
+        self, study: Study | None = None, then: Callable[["FractileApp"], object] | None = None, *, home: bool = True
+    ) -> None:
+        """Open on a study's overview, or with none on the start screen. `then` may lead on from there.
+
+        Without `home`, `then` shows the first screen: an expert who is watching must not glimpse the overview.
+        """
         super().__init__()
         self.study = study or Study.in_memory()
         self.has_study = study is not None
         self.preferences = Preferences.load()
         self.typeahead = TypeAhead(self, super().on_event)
-        self._then = then
+        self.tutor: Tutor | None = None
+        self._then, self._starts_at_home = then, home
         self._failed_at: int | None = None
         self._draft_failed = False
         self._control_codes = NoControlCodes()
@@ -54,19 +64,26 @@ class FractileApp(App[None]):
         self.ansi_theme_dark, self.ansi_theme_light = terminal_colours(DARK), terminal_colours(LIGHT)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = (DARK if self.preferences.dark else LIGHT).name
+        self.theme = self._styled_as = (DARK if self.preferences.dark else LIGHT).name
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def on_mount(self) -> None:
-        self._show_home()
+        if self._starts_at_home:
+            self._show_home()
         self.set_interval(_DRAFT_SECONDS, self.keep_drafts)
         if self._then:
             self._then(self)
 
     def on_unmount(self) -> None:
         self.study.close()
+        if self.tutor:
+            self.tutor.scratch.close()
 
     def open_study(self, study: Study | None) -> None:
         """Close the present study, and show this one's overview or (None) the start screen."""
+        if self.tutor:  # Closing the scratch copy is a wish to leave the lesson.
+            self.tutor.offer_menu()
+            return
         if study is not self.study:
             self.study.close()
         self.study, self.has_study, self._failed_at = study or Study.in_memory(), study is not None, None
@@ -121,7 +138,8 @@ class FractileApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            await self.typeahead.take(event)
+            if not (self.tutor and self.tutor.takes_key()):
+                await self.typeahead.take(event)
         else:
             await super().on_event(event)
 
@@ -154,12 +172,23 @@ class FractileApp(App[None]):
         super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [self._control_codes, *super().get_line_filters()]
+        return [self._control_codes, *([self.tutor.pointer] if self.tutor else []), *super().get_line_filters()]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "lesson" or self.tutor is not None
+
+    def own_bindings(self, screen: Screen[Any]) -> list[Binding]:
+        """The keys that work now, for the palette and the help."""
+        return [
+            binding
+            for binding in offered(screen, hidden=True)
+            if type(screen.active_bindings[binding.key].node).__module__.startswith("tui.") and _ours(binding)
+        ]
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for binding in offered(screen, hidden=True):
+        for binding in self.own_bindings(screen):
             node = screen.active_bindings[binding.key].node
-            if type(node).__module__.startswith("tui.") and "command_palette" not in binding.action and _ours(binding):
+            if "command_palette" not in binding.action:
                 run = functools.partial(self.run_action, binding.action, node)
                 yield SystemCommand(binding.description, binding.tooltip or f"Key: {key_name(screen, binding)}", run)
         for action, title in screen.other_actions().items() if isinstance(screen, Guarded) else ():
@@ -167,9 +196,15 @@ class FractileApp(App[None]):
         if self.has_study and not self.expert_present and isinstance(screen, Page):
             for name, place in PLACES.items():
                 yield SystemCommand(f"Go to {place.title}", place.group, functools.partial(self.go, name))
-        if not self.expert_present and isinstance(screen, Page):
+        if not self.expert_present and not self.tutor and isinstance(screen, Page):
             yield SystemCommand("Tutorial", "Lessons on a scratch copy of the example", self.action_tutorial)
         yield SystemCommand("Light or dark", "Switch between the two themes", self.action_switch_theme)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style sheet again on starting, for a theme that is in place already."""
+        if self.theme != self._styled_as:
+            self._styled_as = self.theme
+            super().refresh_css(animate)
 
     def action_switch_theme(self) -> None:
         self.preferences.dark = not self.preferences.dark
@@ -181,6 +216,10 @@ class FractileApp(App[None]):
 
     def action_tutorial(self) -> None:
         pkgutil.resolve_name("tui.help.tutorial:offer_lessons")(self)
+
+    def action_lesson(self) -> None:
+        if self.tutor:
+            self.tutor.offer_menu()
 
     async def action_quit(self) -> None:
         self.keep_drafts()

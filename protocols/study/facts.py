@@ -22,7 +22,7 @@ class Home(StrEnum):
     EXPERT = "experts"
 
 
-class Fact(msgspec.Struct, frozen=True, kw_only=True):
+class Fact(msgspec.Struct, frozen=True, kw_only=True, gc=False):
     """A value that a study can hold. Each subclass is one table in one file.
 
     A fact about one expert that lives outside their own file takes the expert's key as its key, so that a withdrawal

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.errors import FractileError
 from protocols.cooke.records import Question
+from protocols.delphi.conduct import settle
 from protocols.study.facts import Home, Tables
 from protocols.study.folder import expert_file, expert_of, is_study
 from protocols.study.ledger import Ledger
@@ -41,6 +42,7 @@ def write_pack(study: Study, experts: Collection[str], path: Path, *, force: boo
         raise FractileError("Choose at least one expert for the pack.")
     if study.folder and study.folder.resolve() in path.resolve().parents:
         raise FractileError(f"{path} is inside the study. Put the pack somewhere else.")
+    settle(study)  # A withdrawal or a late merge may have outdated the summary of the last Delphi round.
     files = packable(study.files(), experts)
     if force and is_study(path):
         _replace_pack(study, path, files)

@@ -25,8 +25,11 @@ def ascii_json(data: object) -> bytes:
     return _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], encoded.decode()).encode("ascii")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one, whatever happens."""
+def write_atomically(path: Path, content: bytes, *, sync_folder: bool = True) -> None:
+    """Leave either the old file or the whole new one, whatever happens.
+
+    Until its folder is synced, a power cut may bring the old one back.
+    """
     temporary = path.with_name(f"{path.name}.tmp")
     try:
         with temporary.open("wb") as file:
@@ -38,6 +41,8 @@ def write_atomically(path: Path, content: bytes) -> None:
         with contextlib.suppress(OSError):
             temporary.unlink()
         raise
+    if sync_folder:
+        _sync(path.parent)
 
 
 def _replace(source: Path, target: Path) -> None:
@@ -49,12 +54,16 @@ def _replace(source: Path, target: Path) -> None:
             if attempt == _REPLACE_ATTEMPTS:
                 raise
             time.sleep(0.025)
-    with contextlib.suppress(OSError):  # Windows cannot open a folder, and has no need to.
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+
+
+def _sync(*folders: Path) -> None:
+    for folder in folders:
+        with contextlib.suppress(OSError):  # Windows cannot open a folder, and has no need to.
+            handle = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(handle)
+            finally:
+                os.close(handle)
 
 
 class AtomicStorage(Storage):
@@ -67,7 +76,7 @@ class AtomicStorage(Storage):
         return msgspec.json.decode(self.path.read_bytes()) if self.path.exists() else {}
 
     def write(self, data: dict[str, dict[str, Any]]) -> None:
-        write_atomically(self.destination, ascii_json(data))
+        write_atomically(self.destination, ascii_json(data), sync_folder=self.destination == self.path)
 
 
 class Staging:
@@ -87,6 +96,7 @@ class Staging:
         return path
 
     def commit(self, deletions: Iterable[str] = ()) -> None:
+        _sync(self.area, self.area / "experts")
         write_atomically(self.place(self.marker.name), ascii_json(list(deletions)))
         with contextlib.suppress(OSError):  # The change already counts; the next save or opening finishes it.
             self.recover()
@@ -111,5 +121,6 @@ class Staging:
             else:
                 target.parent.mkdir(exist_ok=True)
                 _replace(staged, target)
+        _sync(self.folder, self.folder / "experts")
         self.marker.unlink(missing_ok=True)
         shutil.rmtree(self.area)

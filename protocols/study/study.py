@@ -126,10 +126,7 @@ class Study:
 
     def revised(self, kind: type[Fact], *, expert: str | None = None) -> list[str]:
         """The keys that have more than one version."""
-        ledger = self._ledger(kind, expert)
-        if len(ledger.records) == len(ledger.versions):
-            return []
-        return [key for key, versions in ledger.versions.items() if len(versions) > 1]
+        return self._ledger(kind, expert).revised()
 
     def heads(self, kind: type[F], key: str = "", *, expert: str | None = None) -> list[Record[F]]:
         """The versions that nothing supersedes. Only a merge leaves more than one."""
@@ -213,7 +210,7 @@ class Study:
             ledger = self._ledgers.setdefault(name, {})[kind] = Ledger()
         if kind is Expert and expert_file(key) not in self._ledgers:  # So that a lost file can be told from no answers.
             self._ledgers[expert_file(key)], self._unsaved[expert_file(key)] = {}, {}
-        supersedes = tuple(head.uuid for head in ledger.heads(key)) if key in ledger.versions else ()
+        supersedes = tuple(head.uuid for head in ledger.heads(key)) if key in ledger.values else ()
         record = Record(new_uuid(), now(), key, supersedes, value)
         ledger.add(record)
         self._unsaved.setdefault(name, {}).setdefault(kind, []).append(record)

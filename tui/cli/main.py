@@ -1,5 +1,6 @@
 """The `fractile` command."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -41,6 +42,7 @@ def start(context: typer.Context) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the default, collecting during imports takes a tenth of the start-up.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot hold every name and unit.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -62,7 +62,7 @@ def session(
 
     with Study.open(folder) as study:
         interview = Interview(study, find_expert(study, expert), notes_only=notes)
-        run_app(FractileApp(study, lambda app: app.push_screen(session_screen(interview))))
+        run_app(FractileApp(study, lambda app: app.push_screen(session_screen(interview)), home=False))
 
 
 @commands.command()
@@ -100,9 +100,9 @@ def pack(
     from protocols.study.pack import write_pack
     from protocols.study.study import Study
 
-    study = Study.read(folder)
-    keys = list(dict.fromkeys(find_expert(study, wanted) for wanted in experts))
-    write_pack(study, keys, out, force=force)
+    with Study.open(folder) as study:
+        keys = list(dict.fromkeys(find_expert(study, wanted) for wanted in experts))
+        write_pack(study, keys, out, force=force)
     ids = [expert_id(study, key) for key in keys]
     if as_json:
         say_json({"pack": str(out), "experts": ids}, pack_warnings(study))

@@ -9,7 +9,9 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
@@ -22,10 +24,16 @@ class LineInput(Input):
     """One line. Several lines pasted into it are joined, where Textual would keep only the first."""
 
     DEFAULT_CSS = "LineInput { width: 1fr; }"
+    # The field's size never follows its text, so a keystroke need not lay the whole screen out again.
+    virtual_size = Reactive(Size(0, 0))
 
     def __init__(self, value: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(value, id=id, classes=classes, compact=True)
         self.cursor_blink = False
+
+    def watch_virtual_size(self, before: Size, now: Size) -> None:
+        if max(before.width, now.width) >= self.size.width:  # Scrolling does need it.
+            self.refresh(layout=True)
 
     def on_paste(self, event: events.Paste) -> None:
         self.replace(self._joined(event.text), *self.selection)

@@ -157,7 +157,9 @@ class Curtain(Page):
         self.action_choose(event.key)
 
     def action_choose(self, option: int) -> None:
-        if option == 1:
+        if option == 1 and len(self.app.screen_stack) == 2:  # The program began with the expert's screen.
+            self.app.open_study(self.study)
+        elif option == 1:
             self.action_back()
         elif option == 2:
             self.app.exit()

@@ -74,10 +74,10 @@ def test_a_full_disk_changes_nothing_and_the_save_can_be_retried(study, monkeypa
     expert, key = invite(study, "A"), ask(study, "x")
     before, write, calls = folder_bytes(study.folder), storage.write_atomically, iter(range(99))
 
-    def full_disk(path, content):
+    def full_disk(path, content, **options):
         if next(calls) == failing_call:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        write(path, content)
+        write(path, content, **options)
 
     def change():
         with study.change():

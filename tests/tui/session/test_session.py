@@ -122,7 +122,7 @@ async def test_nothing_secret_is_on_screen_or_in_the_palette(study):
 async def test_a_failed_save_says_so_and_enter_tries_again(study, monkeypatch):
     key, expert = ask(study, "x"), briefed(study, "A")
 
-    def full_disk(*_):
+    def full_disk(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     async with session(study, expert) as d:

@@ -1,0 +1,67 @@
+import pytest
+from textual import events
+
+from protocols.cooke.records import Question
+from tests.driving import drive
+from tests.making import ask
+from tui.crash import report_crash
+from tui.kit.form import Field, Form
+from tui.kit.pickers import PathPicker
+from tui.kit.plots import Interval, interval_plot
+from tui.preferences import home
+
+
+async def test_a_long_line_scrolls_and_a_paste_loses_nothing(study):
+    async with drive(study, Form("Title", [Field("line", "Line")])) as d:
+        d.app.post_message(events.Paste("first line\n" + "second " * 30))
+        await d.type(" the end")
+        await d.see("second the end")
+        await d.press("home")
+        await d.see("first line second")
+
+
+async def test_an_escape_sequence_in_a_text_never_reaches_the_terminal(study):
+    ask(study, "x", wording="red \x1b[31m[/b] alert")
+    async with drive(study, "questions") as d:
+        await d.see("red [31m[/b] alert")
+        assert "\x1b" not in d.text
+    assert "\x1b" in study.get(Question, "x").wording
+
+
+async def test_the_picker_walks_folders_and_takes_a_quoted_path(study, tmp_path):
+    (tmp_path / "[b] data").mkdir()
+    (tmp_path / "[b] data" / "a.csv").touch()
+    picked = []
+    async with drive(study) as d:
+        for wanted, name, keys in (
+            ("file", "", ["down", "down", "enter", "down", "down", "enter"]),
+            ("output", "new.pdf", ["down", "down", "enter", "enter"]),
+            ("folder", f"'{study.folder}'", ["enter"]),
+        ):
+            d.app.push_screen(PathPicker("Pick", wanted, tmp_path, name), picked.append)
+            await d.settle()
+            await d.press(*keys)
+    assert picked == [tmp_path / "[b] data" / "a.csv", tmp_path / "[b] data" / "new.pdf", study.folder]
+
+
+@pytest.mark.parametrize("width", [50, 78, 138])
+def test_an_interval_plot_fits_and_tells_close_numbers_apart(width):
+    rows = [
+        Interval("A very long name indeed", (5894, 5896, 5898)),
+        Interval("Pool", (5894.21, 5896.1, 5898.3), "", True),
+    ]
+    lines = interval_plot(rows, (0.05, 0.5, 0.95), width, truth=5895).plain.splitlines()
+    assert {len(line) for line in lines[:3]} == {width}
+    assert all(line.split()[-3:] == ["5894", "5896", "5898"] for line in lines[1:3])
+    assert lines[1].index("╪") == lines[3].index("▲")
+
+
+def test_a_crash_leaves_a_log_without_anybodys_words():
+    rationale = "what the expert" + " said"
+    try:
+        raise KeyError(rationale)
+    except KeyError as error:
+        message = report_crash(error)
+    log = (home() / "errors.log").read_text(encoding="utf-8")
+    assert "KeyError" in log and "test_kit.py" in log
+    assert rationale not in log + message
