@@ -25,6 +25,8 @@ class Intervals(Struct, frozen=True, tag=True):
     axis: str = ""
     log: bool = False
     true_value: float | None = None
+    window: tuple[float, float] | None = None
+    """The part of the axis to show, if not all. What lies beyond it ends in an arrow."""
 
 
 class Curve(Struct, frozen=True):

@@ -37,7 +37,20 @@ def _sans() -> "FT2Font":
 
 @cache
 def _characters_of(path: str) -> frozenset[int]:
-    return frozenset(_open(path).get_charmap())
+    try:
+        font = _open(path)
+    except (OSError, RuntimeError):
+        return frozenset()
+    # A bitmap font cannot be scaled, and the "last resort" font draws a box for every character.
+    return frozenset(font.get_charmap() if font.scalable and "resort" not in font.family_name.lower() else ())
+
+
+@cache
+def _installed_fonts() -> list[str]:
+    """Searched afresh, since Matplotlib's own list misses a font that was installed later. Plain styles come first."""
+    from matplotlib.font_manager import findSystemFonts
+
+    return sorted(findSystemFonts(), key=lambda path: (bool(re.search("(?i)bold|italic|oblique|light", path)), path))
 
 
 @cache
@@ -48,14 +61,8 @@ def _needs_another_font(character: str) -> bool:
 
 @cache
 def _installed_font_for(character: str) -> tuple[str, str] | None:
-    from matplotlib.font_manager import fontManager
-
-    # Matplotlib's own further fonts draw placeholders, or put mathematics at other characters' codes.
-    installed = (font for font in fontManager.ttflist if Path(font.fname).parent != bundled_fonts())
-    for font in sorted(installed, key=lambda font: (font.style != "normal", font.weight != 400, font.name)):
-        if Path(font.fname).exists() and ord(character) in _characters_of(font.fname):
-            return font.name, font.fname
-    return None
+    path = next((path for path in _installed_fonts() if ord(character) in _characters_of(path)), None)
+    return (_open(path).family_name, path) if path else None
 
 
 def further_fonts(characters: Iterable[str]) -> dict[str, str]:

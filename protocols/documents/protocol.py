@@ -5,6 +5,7 @@ since an id such as "seed3" would give that away.
 """
 
 from engine.errors import FractileError
+from protocols.analysis.wording import listed
 from protocols.cooke.answers import current_answer, rationale_of
 from protocols.cooke.questions import all_questions, case_of, questions, title_of
 from protocols.cooke.records import Clarification, Question
@@ -30,6 +31,7 @@ from protocols.study.study import Study
 _MOST_BOXES_IN_A_ROW = 7
 _LINES_ON_AN_EMPTY_PAGE = 21
 _LETTERS_FOR_A_LINE = 130
+_UNWORDED = "Questions with no wording are printed by their id, so check that it does not give a seed away"
 
 
 def build_protocol(study: Study) -> Draft:
@@ -48,7 +50,7 @@ def build_protocol(study: Study) -> Draft:
         for number, (key, question) in enumerate(group.items(), 1):
             blocks += _question_page(study, f"{kind} {number} of {len(group)}", key, question)
     unworded = [question.id for question in asked.values() if not question.wording]
-    warnings = [f"Questions with no wording are printed by their id: {', '.join(unworded)}."] if unworded else []
+    warnings = [f"{_UNWORDED}: {listed(unworded, most=5)}."] if unworded else []
     return Draft(Document(title_of(study), "Elicitation protocol", blocks), warnings)
 
 

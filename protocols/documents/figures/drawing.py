@@ -75,7 +75,7 @@ class Drawing:
         size = (
             f'width="{self.width:.0f}pt" height="{self.height:.0f}pt" viewBox="0 0 {self.width:.0f} {self.height:.0f}"'
         )
-        families = "".join(f"'{escape(family)}', " for family in self._families())
+        families = "".join(f"'{escape(family)}', " for family in (SANS, *self._further_fonts()))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{families}Verdana, sans-serif" '
             f'stroke-linejoin="round">{"".join(map(_svg_shape, self.shapes))}'
@@ -85,7 +85,7 @@ class Drawing:
     def png(self, dots_per_inch: int = 300) -> bytes:
         from matplotlib.backends.backend_agg import RendererAgg
         from matplotlib.colors import to_rgb
-        from matplotlib.font_manager import FontProperties
+        from matplotlib.font_manager import FontProperties, fontManager
         from matplotlib.path import Path
         from matplotlib.transforms import Affine2D
         from PIL import Image
@@ -103,7 +103,10 @@ class Drawing:
             pen.set_dashes(0, shape.dashes or None)
             path = Path([*shape.points, shape.points[0]], closed=True) if shape.fill else Path(shape.points)
             renderer.draw_path(pen, path, to_pixels, to_rgb(shape.fill) if shape.fill else None)
-        families = self._families()
+        for family, path_of_font in self._further_fonts().items():
+            if family not in fontManager.get_font_names():
+                fontManager.addfont(path_of_font)
+        families = [SANS, *self._further_fonts()]
         for label in self.labels:
             pen.set_foreground(label.colour)
             font = FontProperties(family=families, size=label.size, weight="bold" if label.bold else "normal")
@@ -113,8 +116,8 @@ class Drawing:
         picture.save(file, "png", dpi=(dots_per_inch, dots_per_inch), compress_level=3)
         return file.getvalue()
 
-    def _families(self) -> list[str]:
-        return [SANS, *further_fonts("".join(label.text for label in self.labels))]
+    def _further_fonts(self) -> dict[str, str]:
+        return further_fonts("".join(label.text for label in self.labels))
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> list[Point]:

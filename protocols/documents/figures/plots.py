@@ -110,13 +110,14 @@ def _intervals(drawing: Drawing, chart: Intervals, left: float, right: float, le
     step = (bottom - top) / max(len(chart.rows), 1)
     rows = [(row.label, row.role in ("own", "pool")) for row in chart.rows]
     start = _row_labels(drawing, rows, left, (right - left) * 0.42, top, step)
-    values = [value for row in chart.rows for value in row.values]
+    values = list(chart.window or (value for row in chart.rows for value in row.values))
     axis = Axis.covering(values + ([] if chart.true_value is None else [chart.true_value]), chart.log, start, right - 2)
     for position, row in enumerate(chart.rows):
         if row.role in ("pool", "alternative"):
             band = rectangle(left, top + position * step, axis.right, top + (position + 1) * step + 0.2)
             drawing.shapes.append(Shape(band, fill=TINT))
-    height = axis.draw(drawing, top, bottom, chart.axis)
+    cut = "(arrows lead off the axis)" if chart.window else ""
+    height = axis.draw(drawing, top, bottom, f"{chart.axis} {cut}".strip())
     if chart.true_value is not None:
         _reference(drawing, axis, chart.true_value, TRUE_VALUE, top, bottom)
     for position, row in enumerate(chart.rows):
@@ -129,12 +130,17 @@ def _interval(drawing: Drawing, row: Interval, axis: Axis, y: float) -> None:
         drawing.labels.append(Label(axis.left + 2, y, "no answer", colour=MUTED, size=6.5))
         return
     look, places = _LOOKS[row.role], [axis.at(value) for value in row.values]
-    drawing.shapes.append(Shape([(places[0], y), (places[-1], y)], look.colour, look.width))
-    for x, level in zip(places, row.levels, strict=True):
+    ends = [(min(max(x, axis.left + 4), axis.right - 4), y) for x in (places[0], places[-1])]
+    drawing.shapes.append(Shape(ends, look.colour, look.width))
+    for tip, back, beyond in (axis.left, 5, places[0] < axis.left), (axis.right, -5, places[-1] > axis.right):
+        if beyond:
+            drawing.shapes.append(Shape([(tip, y), (tip + back, y - 2.6), (tip + back, y + 2.6)], fill=look.colour))
+    shown = [(x, level) for x, level in zip(places, row.levels, strict=True) if axis.left <= x <= axis.right]
+    for x, level in shown:
         if level != 0.5:
             reach = 2.5 if x in (places[0], places[-1]) else 1.7
             drawing.shapes.append(Shape([(x, y - reach), (x, y + reach)], look.colour, 0.9))
-    drawing.shapes += (_marker(x, y, look) for x, level in zip(places, row.levels, strict=True) if level == 0.5)
+    drawing.shapes += (_marker(x, y, look) for x, level in shown if level == 0.5)
 
 
 def _reference(drawing: Drawing, axis: Axis, value: float, text: str, top: float, bottom: float) -> None:

@@ -42,7 +42,7 @@ def _question(material: Material, analysis: Analysis, item: int, target: bool) -
         ]
         truth, pooled = analysis.true_value(item), analysis.pooled(item)
         lines = intervals(question, [*rows, *pool_rows(analysis, item).values()], truth)
-        chart: Chart = SideBySide(lines, distributions(analysis, item, question, material.experts)) if target else lines
+        chart: Chart = SideBySide(lines, distributions(analysis, item, material.experts, lines)) if target else lines
         caption = f"{question.id}: the {levels_in_words(question.levels)} quantiles."
         if pooled:
             caption += f" Pooled answer: {with_unit(' / '.join(distinct(pooled)), question.unit)}."

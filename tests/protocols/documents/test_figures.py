@@ -9,6 +9,7 @@ from protocols.documents.charts import Arc, Curve, Curves, Graph, Interval, Inte
 from protocols.documents.content import Figure
 from protocols.documents.figures.axis import Axis, tick_label
 from protocols.documents.figures.plots import draw
+from protocols.documents.pictures import intervals
 from protocols.documents.report.assembly import build_report
 from protocols.exchange.source import open_source
 from tests.documents_support import small_study
@@ -66,6 +67,15 @@ def test_curves_are_cut_at_the_questions_bounds(tmp_path):
     blocks = build_report(study).document.blocks
     (chart,) = [b.chart for b in blocks if isinstance(b, Figure) and isinstance(b.chart, SideBySide)]
     assert {(min(curve.x), max(curve.x)) for curve in chart.right.curves} == {(5800, 6000)}
+
+
+def test_one_far_answer_runs_off_the_axis_and_leaves_the_others_readable():
+    rows = [Interval(str(n), (10 + n, 20 + n, 30 + n), LEVELS) for n in range(8)]
+    assert intervals(Question(id="q"), rows, 25).window is None
+    chart = intervals(Question(id="q"), [*rows, Interval("far", (1e5, 2e5, 3e5), LEVELS)], 25)
+    assert chart.window[0] == 10
+    assert 37 < chart.window[1] < 120
+    assert "(arrows lead off the axis)" in [label.text for label in assert_tidy(chart).labels]
 
 
 def test_a_panel_of_32_is_numbered_and_drawn_like_any_other(shared_data):
