@@ -39,7 +39,7 @@ class Terminal:
             return False
         return True
 
-    def wait(self, words, seconds=60):
+    def wait(self, words, seconds=30):
         deadline = time.monotonic() + seconds
         while words not in self.text:
             assert time.monotonic() < deadline, f"{words!r} did not appear on:\n{self.text}"
