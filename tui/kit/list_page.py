@@ -1,0 +1,67 @@
+"""A page that is a list, with the details of the cursor's row beneath it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+
+from tui.kit.listing import Cells, Column, Listing
+from tui.kit.page import Page
+from tui.kit.text import Pane
+
+
+class ListPage(Page):
+    """Set `COLUMNS`, `EMPTY` and `ENTER`, and write `rows`, `details` and `open_row`."""
+
+    COLUMNS: tuple[Column | str, ...] = ()
+    EMPTY = ""
+    ENTER = "Edit"
+    NEEDS_ROW: tuple[str, ...] = ("delete",)
+    """Actions that are offered only while there is a row."""
+
+    DEFAULT_CSS = """
+    ListPage Listing { height: auto; max-height: 60%; }
+    ListPage Pane { height: 1fr; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listing = Listing(*self.COLUMNS, empty=self.EMPTY, enter=self.ENTER)
+        self.pane = Pane()
+
+    def body(self) -> ComposeResult:
+        yield self.listing
+        yield self.pane
+
+    def rows(self) -> Mapping[Any, Cells]:
+        raise NotImplementedError
+
+    def details(self, key: Any) -> RenderableType:
+        return ""
+
+    def advice(self) -> str:
+        return ""
+
+    def open_row(self, key: Any) -> None:
+        raise NotImplementedError
+
+    def refresh_page(self) -> None:
+        self.listing.show(self.rows())
+        self.pane.can_focus = bool(self.listing.row_count)
+        self.hint(self.advice())
+
+    def point_at(self, key: Any) -> None:
+        """Put the cursor on a row that has just been added."""
+        self.catch_up()
+        self.listing.select(key)
+
+    def on_listing_highlighted(self) -> None:
+        self.catch_up()  # The cursor's row may have been deleted since the event was sent.
+        self.pane.show("" if self.listing.key is None else self.details(self.listing.key))
+
+    def on_listing_selected(self, event: Listing.Selected) -> None:
+        self.open_row(event.key)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in self.NEEDS_ROW or self.listing.key is not None
