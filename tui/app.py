@@ -36,7 +36,8 @@ _DRAFT_SECONDS = 0.5
 
 class FractileApp(App[None]):
     TITLE = "Fractile"
-    CSS_PATH = "kit/shared.tcss"
+    # A sheet named by a screen would have Textual parse all the others again when that screen opens.
+    CSS_PATH = ["kit/shared.tcss", "session/question.tcss", "results/analysis.tcss"]
     BINDINGS = [
         Binding("ctrl+p", "command_palette", "All actions", show=False, priority=True),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True),

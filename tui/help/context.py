@@ -1,0 +1,51 @@
+"""What help is about: the topic and the keys of whatever has the focus, and how much of the manual may be shown."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tui.help.manual import CONTENTS, Manual
+from tui.kit.keybar import key_name
+
+if TYPE_CHECKING:
+    from tui.app import FractileApp
+
+EXPERT_FAQ = "faq#what-experts-say"
+SITTINGS = (
+    ("session#the-session", "session#the-briefing", "session#a-question", "session#the-review", "session#closing"),
+    ("delphi-survey#the-survey", "delphi-survey#cycles", "delphi-survey#later-rounds"),
+    (
+        *("tables#an-experts-tables", "tables#direct-entry", "tables#noisy-or-and-noisy-max", "tables#the-whole-table"),
+        *("consistency#rows-at-odds", "consistency#repair", "consistency#comparing-with-the-panel"),
+    ),
+)
+"""Topics that an expert may read together. On any other screen of theirs, help has that screen's topic alone."""
+
+
+class Key(NamedTuple):
+    name: str
+    does: str
+    detail: str
+
+
+def topic_in_focus(app: "FractileApp") -> str:
+    """The focused widget's `HELP`, or else that of the nearest thing around or beneath it."""
+    around = app.focused.ancestors_with_self if app.focused else []
+    topics = (getattr(node, "HELP", None) for node in [*around, *reversed(app.screen_stack)])
+    return next(filter(None, topics), CONTENTS)
+
+
+def keys_in_focus(app: "FractileApp") -> list[Key]:
+    screen = app.screen
+    bindings = (binding for binding in app.own_bindings(screen) if not binding.action.endswith("help"))
+    return [Key(key_name(screen, binding), binding.description, binding.tooltip) for binding in bindings]
+
+
+def manual_for(app: "FractileApp", topic: str) -> Manual:
+    whole = Manual()
+    if not app.expert_present:
+        return whole
+    companions = next((sitting for sitting in SITTINGS if topic in sitting), (topic,))
+    own = [whole.with_subsections(name) for name in (*companions, EXPERT_FAQ)]
+    # A page's title stands over all its sections, the analyst's among them.
+    return Manual(
+        {section.topic for found in own for section in (found[:1] if found and found[0].level == 1 else found)}
+    )

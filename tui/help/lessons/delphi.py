@@ -1,0 +1,87 @@
+"""One expert's survey in a second round, and the structure that the round gives."""
+
+from protocols.delphi.ballots import reason_in
+from protocols.delphi.rounds import current_round, seats
+from tui.delphi.home import DelphiScreen
+from tui.delphi.results import ARCS, TABS, ResultsScreen
+from tui.delphi.survey import SurveyScreen
+from tui.help.lessons.steps import Lesson, Scene, Step, choose_row, open_place, pass_the_curtain, typed
+
+_EXPERT, _ROUND = "D", 2
+_APART = ("burrows", "cover")
+_ARCS_DIGIT = str(list(TABS).index(ARCS) + 1)
+
+
+def _finished(scene: Scene) -> bool:
+    return seats(scene.study, _ROUND)[scene.expert(_EXPERT)].finished
+
+
+def _answered(scene: Scene) -> int:
+    return scene.screen(SurveyScreen).survey.answered if scene.shows(SurveyScreen) else 0
+
+
+def _explained(scene: Scene) -> bool:
+    reason = reason_in(scene.study, scene.expert(_EXPERT), _ROUND, _APART)
+    return _finished(scene) or bool(reason) or (_answered(scene) >= 3 and not scene.in_dialog)
+
+
+LESSON = Lesson(
+    [
+        open_place("delphi", DelphiScreen, "In Delphi rounds, a panel says which variables influence which."),
+        Step(
+            "While a round is open you see how far each expert is, but no answers. "
+            "Choose Expert D, press Enter, and play their part.",
+            DelphiScreen,
+            choose_row(3),
+            lambda scene: scene.shows(SurveyScreen) and scene.screen(SurveyScreen).expert == scene.expert(_EXPERT),
+            ("Expert D",),
+        ),
+        Step(
+            "This is round 2, so you see your last answer and the panel's count, without names. "
+            "Press n for Flood load, and y for Inspection.",
+            SurveyScreen,
+            "ny",
+            lambda scene: _answered(scene) >= 2 or _finished(scene),
+            ("Last round", "The panel"),
+        ),
+        Step(
+            "On Burrows you stand apart from the panel. You need not give way, but say why: "
+            "press y, type a reason, and press Ctrl+S.",
+            SurveyScreen,
+            [*typed("ySpoil smothers the grass."), "ctrl+s"],
+            _explained,
+            ("apart",),
+        ),
+        Step(
+            "An answer that you pass over stands as it was. Press f, and choose Finish this round.",
+            SurveyScreen,
+            ("f", "end", "enter"),
+            _finished,
+            ("Finish this round",),
+        ),
+        pass_the_curtain(DelphiScreen),
+        Step(
+            "A round closes by itself when everyone has finished. Do not wait for the last three: press x, and then 1.",
+            DelphiScreen,
+            "x1",
+            lambda scene: current_round(scene.study) is None,
+            ("Close round",),
+        ),
+        Step(
+            "The rounds end when one changes nothing. Press r for the results.",
+            DelphiScreen,
+            "r",
+            lambda scene: scene.shows(ResultsScreen),
+            ("Results",),
+        ),
+        Step(
+            f"This is the network that the votes give. Press {_ARCS_DIGIT} for each arc with its votes and reasons.",
+            ResultsScreen,
+            _ARCS_DIGIT,
+            lambda scene: scene.shows(ResultsScreen) and scene.screen(ResultsScreen).view == ARCS,
+            (ARCS,),
+        ),
+    ],
+    "Enter overrules an arc, and the report then says so. Pressing a adopts the structure as the study's network, "
+    "ready for its tables.",
+)

@@ -1,0 +1,82 @@
+"""From the scores to the pooled answers, and how far to trust them."""
+
+from collections.abc import Callable
+
+from protocols.analysis.choices import settings_of
+from tui.help.lessons.steps import Lesson, Scene, Step, open_place
+from tui.home.overview import OverviewScreen
+from tui.results.by_expert import ByExpert
+from tui.results.by_question import ByQuestion
+from tui.results.pooled import Pooled
+from tui.results.score_table import ScoreTable
+from tui.results.scores import ScoresScreen
+from tui.results.view import View
+from tui.trust.home import TrustScreen
+
+
+def _look_at(view: type[View], say: str, *point: str) -> Step:
+    """`say` has a place for the digit of the view."""
+    digit = str(ScoresScreen.VIEWS.index(view) + 1)
+    return Step(say.format(digit), ScoresScreen, digit, lambda scene: scene.is_about(view.HELP), point)
+
+
+def _weighted(kind: str) -> Callable[[Scene], bool]:
+    return lambda scene: settings_of(scene.study).weights == kind
+
+
+LESSON = Lesson(
+    [
+        open_place("scores", ScoresScreen, "Six experts have answered, and the true values of the seeds are in."),
+        _look_at(
+            ByExpert,
+            "Calibration says how well an expert's ranges caught the true values of the seeds. "
+            "A tick marks 0.05 or more. Press {} to see where it comes from.",
+            "Calibration",
+        ),
+        _look_at(
+            ByQuestion,
+            "These are one expert's 90 % ranges, so about one true value in ten should fall below or above. "
+            "← and → change the expert. Then press {}.",
+            "below",
+        ),
+        _look_at(
+            ScoreTable,
+            "Here is everyone on one question, with the pools beneath. The Equal pool is wide, to cover them all. "
+            "← and → change the question. Then press {}.",
+            "Equal",
+        ),
+        _look_at(
+            Pooled,
+            "Information rewards narrow ranges. Combined is the two scores multiplied, and earns the "
+            "weight. Press {} for the answers that this gives.",
+            "Information",
+            "Combined",
+        ),
+        Step(
+            "These pooled answers are what the study is for. The line at the foot says which weights made them. "
+            "Press w until it says Equal weights.",
+            ScoresScreen,
+            "www",
+            _weighted("equal"),
+            ("Global weights", "Item weights"),
+        ),
+        Step(
+            "Most ranges have grown, because poorly calibrated experts now count as much as any. "
+            "Press w until it is back on Global weights.",
+            ScoresScreen,
+            "www",
+            _weighted("global"),
+            ("Equal weights",),
+        ),
+        Step(
+            "The report and the samples use the weights that are chosen here. Before you rely on them, check them. "
+            "Press Esc to go back.",
+            ScoresScreen,
+            ("escape",),
+            lambda scene: scene.shows(OverviewScreen),
+        ),
+        open_place("trust", TrustScreen, "Does the result hang on one seed, or on one expert?"),
+    ],
+    "Each seed and each expert is left out in turn. On every view, read the sentences at the top first: "
+    "they say what the figures mean.",
+)

@@ -1,0 +1,65 @@
+"""A copy of the example to practise on. The user's own study and screens wait, untouched, until it is left."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.screen import Screen
+
+from protocols.example import example_study
+from protocols.study.study import Study
+from tui.home.overview import OverviewScreen
+
+if TYPE_CHECKING:
+    from tui.app import FractileApp
+
+_MODE = "tutorial"
+
+
+class Scratch:
+    """Screens write to whichever study the app holds, so it is swapped only while none of them is showing."""
+
+    def __init__(self, app: "FractileApp") -> None:
+        self._app = app
+        self._mode, self._own, self._had_study = app.current_mode, app.study, app.has_study
+        self._folder = tempfile.TemporaryDirectory(prefix="fractile-tutorial-", ignore_cleanup_errors=True)
+        self._copy = Study.in_memory()
+
+    async def enter(self) -> None:
+        app, left, rested = self._app, self._app.screen, asyncio.Event()
+        app.keep_drafts()
+        app.clear_notifications()
+        app.add_mode(_MODE, Screen)
+        await app.switch_mode(_MODE)
+        left.call_later(rested.set)
+        await rested.wait()
+
+    async def renew(self, prepare: Callable[[Study], None]) -> None:
+        study = example_study()
+        prepare(study)
+        await self._clear()
+        self._copy = study.save_as(Path(tempfile.mkdtemp(dir=self._folder.name), "example"))
+        self._app.study, self._app.has_study = self._copy, True
+        await self._app.push_screen(OverviewScreen())
+
+    async def leave(self) -> None:
+        await self._clear()
+        self._folder.cleanup()
+        self._app.study, self._app.has_study = self._own, self._had_study
+        await self._app.switch_mode(self._mode)
+        await self._app.remove_mode(_MODE)
+
+    def close(self) -> None:
+        """The app has quit in the middle of a lesson."""
+        self._copy.close()
+        self._own.close()
+        self._folder.cleanup()
+
+    async def _clear(self) -> None:
+        with self._app.batch_update():
+            while len(self._app.screen_stack) > 1:
+                await self._app.pop_screen()
+        self._app.clear_notifications()
+        self._copy.close()
