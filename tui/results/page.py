@@ -1,7 +1,6 @@
 """The frame that the results and the checks on them share: numbered views, and settings that act at once."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
@@ -35,7 +34,6 @@ def view_keys(views: Sequence[type[View]]) -> list[BindingType]:
 
 class AnalysisPage(Page):
     VIEWS: ClassVar[Sequence[type[View]]]
-    CSS_PATH = Path(__file__).with_name("analysis.tcss")
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
     BINDINGS = [
         Binding("w", "next_weights", "Weights", tooltip="Switch to the next kind of weights"),

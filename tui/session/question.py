@@ -31,7 +31,6 @@ class Script(Prose, can_focus=True):
 
 class QuestionScreen(SessionPage):
     HELP = "session#a-question"
-    CSS_PATH = "question.tcss"
     AUTO_FOCUS = ""
     BINDINGS = [
         Binding("enter", "enter", "Next", show=False),
