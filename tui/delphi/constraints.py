@@ -10,12 +10,13 @@ from protocols.delphi.tallies import dropped, next_questions
 from protocols.delphi.wording import labels_of, question_about
 from protocols.network.graph import network_of
 from tui.delphi.matrix import Matrix
-from tui.delphi.tabbed import TabbedPage, tab_keys
+from tui.delphi.tabbed import TabbedPage
 from tui.kit.dialogs import choose, choose_many
 from tui.kit.flow import flow
 from tui.kit.form import Field, fill_in
 from tui.kit.listing import Column, Listing
 from tui.kit.look import ACCENT, MUTED, WARNING
+from tui.kit.tabs import tab_keys
 
 VARIABLES, CLASSES, QUESTIONS = TABS = "Variables", "Classes", "Questions"
 _NO_VARIABLES = "There are no variables yet. Add them under Variables and links."

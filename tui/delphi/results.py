@@ -15,13 +15,14 @@ from protocols.network.graph import network_of
 from protocols.network.methods import setbacks
 from protocols.numbers import counted
 from tui.delphi.matrix import Matrix
-from tui.delphi.tabbed import TabbedPage, tab_keys
+from tui.delphi.tabbed import TabbedPage
 from tui.kit.dialogs import confirm
 from tui.kit.flow import flow
 from tui.kit.form import ChoiceField, Field, Values, fill_in
 from tui.kit.listing import Cells, Column, Listing
 from tui.kit.look import GOOD, MUTED, WARNING
 from tui.kit.plots import bar
+from tui.kit.tabs import tab_keys
 from tui.kit.text import labelled
 from tui.network.graph_view import GraphView
 
@@ -161,7 +162,7 @@ class ResultsScreen(TabbedPage):
         return "; ".join([*(arrow(network_of(self.study), arc) for arc in arcs[:_MOST_NAMED]), *more])
 
     def on_graph_view_chosen(self) -> None:
-        self.action_view(ARCS)
+        self.action_view(TABS.index(ARCS))
         into = (at for at, (_, effect) in enumerate(self.structure.arcs) if effect == self._graph.selected)
         self._lists[ARCS].select(next(into, 0))
 

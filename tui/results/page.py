@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 from weakref import WeakKeyDictionary
 
-from rich.style import Style
-from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from engine.errors import FractileError
 from protocols.analysis.analysis import Analysis, NothingToScore, analyse
@@ -18,18 +15,14 @@ from protocols.cooke.faq import OWNER_FAQ
 from protocols.study.study import Study
 from tui.kit.dialogs import choose, tell
 from tui.kit.flow import flow
-from tui.kit.look import ACCENT, MUTED
 from tui.kit.page import Page
-from tui.kit.text import Picture, Prose
+from tui.kit.tabs import Tabs
+from tui.kit.text import Prose
 from tui.results import choosing
 from tui.results.view import Place, View
 
 _CHANGES = ("next_weights", "settings", "exclude", "user_weights", "freeze")
 _scratch: WeakKeyDictionary[Study, Study] = WeakKeyDictionary()
-
-
-def view_keys(views: Sequence[type[View]]) -> list[BindingType]:
-    return [Binding(str(at + 1), f"view({at})", f"Show: {view.NAME}", show=False) for at, view in enumerate(views)]
 
 
 class AnalysisPage(Page):
@@ -53,7 +46,7 @@ class AnalysisPage(Page):
         self._views: dict[int, View] = {}
         self._current = 0
         self._analysis: Analysis | None = None
-        self._tabs = Picture(self._draw_tabs, id="tabs")
+        self._tabs = Tabs()
         self._obstacle = Prose()
 
     @property
@@ -94,26 +87,11 @@ class AnalysisPage(Page):
             view.show(self._analysis)
             if self.focused not in (chain := self.focus_chain):
                 self.set_focus(chain[0] if chain else None)
-        self._tabs.refresh()
+        self._tabs.show((self.tab_name(view, self._analysis) for view in self.VIEWS), self._current)
         self.refresh_bindings()
 
     def tab_name(self, view: type[View], analysis: Analysis | None) -> str:
         return view.NAME
-
-    def _draw_tabs(self, width: int) -> Text:
-        names, rule = Text(), Text()
-        for at, view in enumerate(self.VIEWS):
-            current = at == self._current
-            tab = Text.assemble((f"{at + 1} ", ACCENT), self.tab_name(view, self._analysis))
-            tab.stylize(Style(bold=current, meta={"view": at}))
-            gap = 2 if width < 110 else 4
-            names.append_text(tab).append(" " * gap)
-            rule.append(("━" if current else "─") * len(tab), ACCENT if current else MUTED).append("─" * gap, MUTED)
-        return Text("\n").join([names, rule.append("─" * (width - len(rule)), MUTED)])
-
-    async def on_click(self, event: events.Click) -> None:
-        if "view" in event.style.meta:
-            await self.action_view(event.style.meta["view"])
 
     async def action_view(self, at: int) -> None:
         self._current = at

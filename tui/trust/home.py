@@ -1,6 +1,7 @@
 """The screen that says how far the result can be trusted."""
 
-from tui.results.page import AnalysisPage, view_keys
+from tui.kit.tabs import tab_keys
+from tui.results.page import AnalysisPage
 from tui.trust.diagnosis import Habits
 from tui.trust.discrepancy import Discrepancies
 from tui.trust.frozen import Frozen
@@ -13,4 +14,4 @@ class TrustScreen(AnalysisPage):
     TITLE = "How far to trust the result"
     HELP = "trust#robustness"
     VIEWS = (Robust, Discrepancies, CrossValidated, Luck, Habits, Frozen)
-    BINDINGS = view_keys(VIEWS)
+    BINDINGS = tab_keys(view.NAME for view in VIEWS)
