@@ -143,6 +143,7 @@ def changes_what_is_asked(old: Question, new: Question) -> bool:
 def reword(study: Study, key: str, question: Question) -> None:
     """A typing fix: every answer stands as it is."""
     others = {normal_id(other.id) for at, other in study.all(Question).items() if at != key}
+    require_within(len(others) + 1, MAX_QUESTIONS, "questions")  # It may be a deleted one that comes back.
     check_question(question, others)
     study.put(key, replace(question, id=question.id.strip()))
 

@@ -1,6 +1,8 @@
 """Reading a user's file within the size limit, and writing one whole or not at all."""
 
 import contextlib
+import math
+import math
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,6 +11,9 @@ from typing import BinaryIO
 from engine.errors import FractileError, LimitError
 from engine.limits import MAX_FILE_BYTES
 from protocols.study.folder import is_study
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+from protocols.study.storage import replace_file
 
 
 class OutputExists(FractileError):
@@ -19,9 +24,8 @@ class OutputExists(FractileError):
 
 def require_size(name: str, size: int, measured: str = "") -> None:
     if size > MAX_FILE_BYTES:
-        raise LimitError(
-            f"{name} is {size / 1e6:,.0f} MB{measured}; Fractile takes at most {MAX_FILE_BYTES / 1e6:.0f} MB a file."
-        )
+        found, most = math.ceil(size / 1e6), MAX_FILE_BYTES // 1_000_000
+        raise LimitError(f"{name} is {found:,} MB{measured}; Fractile takes at most {most} MB a file.")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -39,16 +43,16 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def encoding_of(content: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, whichever the bytes are in."""
-    with contextlib.suppress(UnicodeError):  # The library can take valid UTF-8 with a few signs for Windows-1252.
-        content.decode("utf_8")
-        return "utf_8"
+    """The first of UTF-8, UTF-16 and Windows-1252 that the bytes are valid in."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=["utf_16", "cp1252"], threshold=10.0).best()
-    if match is None:
+    # The library's own ranking, by how much a text looks like prose, takes a table with “−4” in it for Windows-1252.
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, steps=1, chunk_size=16, preemptive_behaviour=False
+    )
+    if not matches:
         raise _not_text(name)
-    return match.encoding
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
@@ -96,7 +100,7 @@ def output_file(path: Path, *, force: bool = False) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            replace_file(temporary, path)
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()

@@ -109,14 +109,14 @@ class Folder:
         with self._saving():
             self._staging.recover()
             for leftover in [*self.path.glob("*.json.tmp"), *self.path.glob("*/*.json.tmp")]:
-                leftover.unlink()
+                leftover.unlink(missing_ok=True)  # macOS deletes a `._` file along with its own.
 
     def unlock(self) -> None:
         self._held.close()
 
     def claim(self) -> None:
         """Make the folder for a new study, and lock it."""
-        ours = {_LOCK, Staging.NAME, ".DS_Store"}
+        ours = {_LOCK, f"._{_LOCK}", Staging.NAME, ".DS_Store", "desktop.ini"}
         if self.path.exists() and (
             not self.path.is_dir() or is_study(self.path) or any(item.name not in ours for item in self.path.iterdir())
         ):

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.errors import FractileError
-from engine.limits import MAX_EXPERTS, require_within
+from engine.limits import MAX_EXPERTS, MAX_NODES, MAX_QUESTIONS, require_within
 from protocols.cooke.experts import expert_id, shared_ids
+from protocols.cooke.records import Question
+from protocols.network.records import Variable
 from protocols.numbers import counted
 from protocols.study.conflicts import WHERE, name_conflict
 from protocols.study.facts import Home
@@ -43,6 +45,8 @@ def plan_merge(study: Study, others: Sequence[Study]) -> MergePlan:
         warnings.append("This is a pack, so it takes no true values and no other experts from the full study.")
     after = Study.in_memory(files, study.header)
     require_within(len(after.all(Expert)), MAX_EXPERTS, "experts")
+    require_within(len(after.all(Question)), MAX_QUESTIONS, "questions")
+    require_within(len(after.all(Variable)), MAX_NODES, "variables")
     warnings += [f"Conflict: {name_conflict(after, c)}. Both versions are kept." for c in after.conflicts()]
     warnings += [f"Two experts were created under the id {expert_id(after, keys[0])}." for keys in shared_ids(after)]
     if after.conflicts() or shared_ids(after):

@@ -13,6 +13,9 @@ from typing import Any
 import msgspec
 from tinydb.storages import Storage
 
+from engine.limits import MAX_FILE_BYTES
+from protocols.study.errors import SaveError
+
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _REPLACE_ATTEMPTS = 40
 
@@ -36,7 +39,7 @@ def write_atomically(path: Path, content: bytes, *, sync_folder: bool = True) ->
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        _replace(temporary, path)
+        replace_file(temporary, path)
     except OSError:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -45,7 +48,7 @@ def write_atomically(path: Path, content: bytes, *, sync_folder: bool = True) ->
         _sync(path.parent)
 
 
-def _replace(source: Path, target: Path) -> None:
+def replace_file(source: Path, target: Path) -> None:
     for attempt in range(1, _REPLACE_ATTEMPTS + 1):
         try:
             source.replace(target)
@@ -76,7 +79,13 @@ class AtomicStorage(Storage):
         return msgspec.json.decode(self.path.read_bytes()) if self.path.exists() else {}
 
     def write(self, data: dict[str, dict[str, Any]]) -> None:
-        write_atomically(self.destination, ascii_json(data), sync_folder=self.destination == self.path)
+        content = ascii_json(data)
+        if len(content) > MAX_FILE_BYTES:  # The study would never open again.
+            raise SaveError(
+                f"Not saved: that would take the study's file {self.path.name} past {MAX_FILE_BYTES / 1e6:.0f} MB, "
+                "the most that Fractile takes. Everything saved before is safe."
+            )
+        write_atomically(self.destination, content, sync_folder=self.destination == self.path)
 
 
 class Staging:
@@ -105,7 +114,8 @@ class Staging:
         """The files that a committed change has still to replace, or (None) to delete."""
         if not self.marker.exists():
             return {}
-        staged = {path.relative_to(self.area).as_posix(): path for path in self.area.rglob("*.json")}
+        # On a memory stick, macOS puts a `._` file beside each of ours.
+        staged = {path.relative_to(self.area).as_posix(): path for path in self.area.rglob("[!.]*.json")}
         deletions = msgspec.json.decode(self.marker.read_bytes(), type=list[str])
         # Only an expert's file is ever deleted, and a marker in a folder from elsewhere must reach no further.
         return {**staged, **{f"experts/{Path(name).name}": None for name in deletions}}
@@ -120,7 +130,7 @@ class Staging:
                 target.unlink(missing_ok=True)
             else:
                 target.parent.mkdir(exist_ok=True)
-                _replace(staged, target)
+                replace_file(staged, target)
         _sync(self.folder, self.folder / "experts")
         self.marker.unlink(missing_ok=True)
         shutil.rmtree(self.area)
