@@ -18,6 +18,8 @@ from tui.preferences import home
 if TYPE_CHECKING:
     from tui.app import FractileApp
 
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")  # No folder can have such a name there.
+
 
 def free_name(path: Path) -> Path:
     """The path or, if that is taken, the first of `path-2`, `path-3`, ... that is not."""
@@ -26,7 +28,8 @@ def free_name(path: Path) -> Path:
 
 
 def folder_for(title: str, parent: Path) -> Path:
-    return free_name(parent / (re.sub(r"[\W_]+", "-", title.lower()).strip("-")[:60] or "study"))
+    name = re.sub(r"[\W_]+", "-", title.lower()).strip("-")[:60] or "study"
+    return free_name(parent / (f"{name}-study" if _WINDOWS_DEVICE.fullmatch(name) else name))
 
 
 def fresh_example(folder: Path | None = None) -> Study:

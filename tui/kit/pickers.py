@@ -1,6 +1,7 @@
 """Choosing a file or a folder. Await these inside a flow; cancelling raises `Cancelled`."""
 
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
@@ -87,6 +88,8 @@ class PathPicker(Dialog[Path]):
     def action_enter(self) -> None:
         # A path that is dragged into a terminal, or copied on Windows, comes in quotes.
         chosen, typed = self._entries.key, self._name_field.value.strip().strip("'\"")
+        if os.sep == "/" and typed.startswith("/"):  # macOS puts a backslash before each space instead.
+            typed = re.sub(r"\\(\W)", r"\1", typed)
         try:
             self._take((self._folder / (chosen or Path(typed).expanduser())).resolve(), listed=bool(chosen))
         except (OSError, ValueError, RuntimeError):

@@ -48,10 +48,11 @@ class NoisyScreen(EntryScreen):
 
     @flow
     async def action_save_file(self) -> None:
+        from protocols.documents.saving import file_stem
         from tui.kit.pickers import pick_output
 
         self.settle()
-        path = await pick_output(self, "Save the parameters", f"{self.variable}.toml")
+        path = await pick_output(self, "Save the parameters", f"parameters-{file_stem(self.variable)}.toml")
         save_parameters(self.sheet, path, force=True)
         self.notify(f"Saved {path.name}.")
 
