@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import math
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -11,9 +10,9 @@ from typing import BinaryIO
 from engine.errors import FractileError, LimitError
 from engine.limits import MAX_FILE_BYTES
 from protocols.study.folder import is_study
+from protocols.study.storage import replace_file
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-from protocols.study.storage import replace_file
 
 
 class OutputExists(FractileError):
