@@ -36,6 +36,8 @@ _DRAFT_SECONDS = 0.5
 
 class FractileApp(App[None]):
     TITLE = "Fractile"
+    MODES = {"study": Screen, "tutorial": Screen}  # Each has its own stack of screens.
+    DEFAULT_MODE = "study"
     # A sheet named by a screen would have Textual parse all the others again when that screen opens.
     CSS_PATH = ["kit/shared.tcss", "session/question.tcss", "results/analysis.tcss"]
     BINDINGS = [

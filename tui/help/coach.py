@@ -12,6 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 LIT = Style(reverse=True, bold=True)
+_ROOMY = 30
 
 
 class Coach(Widget):
@@ -36,7 +37,7 @@ class Coach(Widget):
         self._foot = ""
 
     def on_mount(self) -> None:
-        for body in self.screen.query("#body"):  # Its blank first line is worth having back on a small screen.
+        for body in self.screen.query("#body") if self.app.size.height < _ROOMY else ():  # Win back its blank line.
             body.styles.padding = body.styles.padding._replace(top=0)
 
     def show(self, say: str, foot: str) -> None:

@@ -1,6 +1,11 @@
 """What help is about: the topic and the keys of whatever has the focus, and how much of the manual may be shown."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Input
 
 from tui.help.manual import CONTENTS, Manual
 from tui.kit.keybar import key_name
@@ -34,9 +39,24 @@ def topic_in_focus(app: "FractileApp") -> str:
 
 
 def keys_in_focus(app: "FractileApp") -> list[Key]:
+    """The screen's own keys, and then those that work everywhere."""
     screen = app.screen
-    bindings = (binding for binding in app.own_bindings(screen) if not binding.action.endswith("help"))
-    return [Key(key_name(screen, binding), binding.description, binding.tooltip) for binding in bindings]
+    bindings = [*app.own_bindings(screen), *_passed_on(screen)]
+    bindings.sort(key=lambda binding: binding.key in ("ctrl+l", "ctrl+p", "ctrl+q"))
+    keys: dict[str, Key] = {}
+    for binding in bindings:
+        if not binding.action.endswith("help"):
+            name = key_name(screen, binding)
+            keys.setdefault(binding.description, Key(name, binding.description, binding.tooltip))
+    return list(keys.values())
+
+
+def _passed_on(screen: Screen[Any]) -> Iterator[Binding]:
+    """A one-line field claims the keys for scrolling, but has nothing to scroll, and so leaves them to the screen."""
+    for key, binding in screen._bindings if isinstance(screen.focused, Input) else ():
+        scrolls = key in ("up", "down", "pageup", "pagedown")
+        if scrolls and binding.description and screen.app._check_action_state(binding.action, screen):
+            yield binding
 
 
 def manual_for(app: "FractileApp", topic: str) -> Manual:

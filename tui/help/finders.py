@@ -1,13 +1,11 @@
 """The index and the search: type in the field, and the list follows."""
 
-import re
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
 from protocols.numbers import counted
-from tui.help.lookup import Index, Search, words_of
+from tui.help.lookup import Index, Search, mark, words_of
 from tui.help.manual import Manual, place_of
 from tui.help.page_view import Spot
 from tui.kit.dialogs import Dialog
@@ -27,7 +25,7 @@ class Finder(Dialog[Spot]):
     Finder #glimpse { height: 3; border-top: solid $panel; color: $quiet; }
     """
     BINDINGS = [
-        Binding("down", "move(1)", "Choose", key_display="↑↓"),
+        Binding("down", "move(1)", "Choose", key_display="↑↓", priority=True),
         Binding("up", "move(-1)", show=False),
         Binding("pagedown", "move(10)", show=False),
         Binding("pageup", "move(-10)", show=False),
@@ -91,7 +89,7 @@ class SearchFinder(Finder):
 
     def _marked(self, excerpt: str) -> Text:
         text = Text(excerpt[:_LONGEST_EXCERPT])
-        text.highlight_regex("(?i)" + "|".join(rf"\b{re.escape(word)}" for word in self._words), f"bold {WARNING}")
+        mark(text, self._words, f"bold {WARNING}")
         return text
 
     def on_listing_highlighted(self) -> None:

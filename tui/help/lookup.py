@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rich.text import Text
+
 from tui.help.manual import CONTENTS, Manual, Section, plain
 
 _LEAD_IN = 16
@@ -13,6 +15,12 @@ _LEAD_IN = 16
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
+
+
+def mark(text: Text, words: Iterable[str], style: str) -> list[str]:
+    """Style the words wherever they start a word, and return those that were found. Short ones must be whole."""
+    patterns = {word: rf"(?i)\b{re.escape(word)}" + r"\b" * (len(word) < 3) for word in words}
+    return [word for word, pattern in patterns.items() if text.highlight_regex(pattern, style)]
 
 
 class Entry(NamedTuple):
@@ -52,8 +60,8 @@ def _entries(manual: Manual) -> Iterable[Entry]:
             if target := manual.find(section.topic_of(link)):
                 named.append((plain(link), target))
         for name, target in named:
-            keyword = re.sub(r"^(the|an?|fractile) ", "", name.strip("“”.:,"), flags=re.IGNORECASE)
-            yield Entry(keyword[:1].upper() + keyword[1:], target)
+            keyword = re.sub(r"^(The|An?) ", "", name.strip("“”.:,"), flags=re.IGNORECASE)
+            yield Entry(keyword if keyword.startswith("fractile ") else keyword[:1].upper() + keyword[1:], target)
 
 
 class Hit(NamedTuple):
@@ -84,6 +92,7 @@ class Search:
         for section, title, text in self._sections:
             counts = {word: count for word in rarity if (count := 8 * (f" {word}" in title) + text.count(f" {word}"))}
             score = sum(rarity[word] * math.log1p(count) for word, count in counts.items())
+            score *= section.page != CONTENTS  # It only points to the answer.
             scored.append((len(counts), score, section, list(counts)))
         most = max((found for found, *_ in scored), default=0)
         best = sorted((row for row in scored if row[0] == most > 0), key=lambda row: -row[1])

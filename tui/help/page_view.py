@@ -1,6 +1,5 @@
 """One page of the manual, scrolled by line, with links that Tab steps through."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from tui.help.lookup import mark
 from tui.help.manual import Manual
 from tui.help.typeset import Typeset, link_spans
 from tui.kit.look import WARNING
@@ -57,23 +57,24 @@ class PageView(ScrollView, can_focus=True):
         return Spot(above[-1][1], self._opened.marked, top - above[-1][0]) if above else self._opened
 
     def show(self, spot: Spot) -> None:
-        self._opened, self._link = spot, None
+        self._link = None
+        self._lay_out(spot)
+
+    def _lay_out(self, spot: Spot) -> None:
+        self._opened = spot
         room = self.scrollable_content_region.size
         if not room.area:
             return
         page = self._manual.page(spot.topic.partition("#")[0])
         self._set = Typeset(self._manual, page, min(room.width - 1, _WIDEST_TEXT), self.app.console)
         top = self._set.anchors.get(spot.topic, 0)
-        marks = re.compile("|".join(rf"\b{re.escape(word)}" for word in spot.marked), re.IGNORECASE)
-        marked = [
-            at
-            for at, line in enumerate(self._set.lines if spot.marked else ())
-            if line.highlight_regex(marks, f"reverse {WARNING}") and at >= top
-        ]
+        marked = [len(mark(line, spot.marked, f"reverse {WARNING}")) for line in self._set.lines]
         if spot.lines_down is not None:
             top += spot.lines_down
-        elif marked and marked[0] >= top + room.height:
-            top = marked[0] - room.height // 2
+        else:
+            end = min((line for line in self._set.anchors.values() if line > top), default=len(marked))
+            best = max(range(top, end), key=marked.__getitem__)
+            top = top if best < top + room.height else best - room.height // 2
         # The last heading too can come to the top.
         self.virtual_size = Size(room.width, max(len(self._set.lines), top + room.height))
         self.scroll_to(y=top, animate=False, immediate=True, force=True)
@@ -81,7 +82,7 @@ class PageView(ScrollView, can_focus=True):
         self.refresh_bindings()
 
     def on_resize(self) -> None:
-        self.show(self.spot)
+        self._lay_out(self.spot)
 
     def render_line(self, y: int) -> Strip:
         at = y + self.scroll_offset.y

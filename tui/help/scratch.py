@@ -6,8 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.screen import Screen
-
 from protocols.example import example_study
 from protocols.study.study import Study
 from tui.home.overview import OverviewScreen
@@ -15,15 +13,13 @@ from tui.home.overview import OverviewScreen
 if TYPE_CHECKING:
     from tui.app import FractileApp
 
-_MODE = "tutorial"
-
 
 class Scratch:
     """Screens write to whichever study the app holds, so it is swapped only while none of them is showing."""
 
     def __init__(self, app: "FractileApp") -> None:
         self._app = app
-        self._mode, self._own, self._had_study = app.current_mode, app.study, app.has_study
+        self._own, self._had_study = app.study, app.has_study
         self._folder = tempfile.TemporaryDirectory(prefix="fractile-tutorial-", ignore_cleanup_errors=True)
         self._copy = Study.in_memory()
 
@@ -31,8 +27,7 @@ class Scratch:
         app, left, rested = self._app, self._app.screen, asyncio.Event()
         app.keep_drafts()
         app.clear_notifications()
-        app.add_mode(_MODE, Screen)
-        await app.switch_mode(_MODE)
+        await app.switch_mode("tutorial")
         left.call_later(rested.set)
         await rested.wait()
 
@@ -48,8 +43,7 @@ class Scratch:
         await self._clear()
         self._folder.cleanup()
         self._app.study, self._app.has_study = self._own, self._had_study
-        await self._app.switch_mode(self._mode)
-        await self._app.remove_mode(_MODE)
+        await self._app.switch_mode(self._app.DEFAULT_MODE)
 
     def close(self) -> None:
         """The app has quit in the middle of a lesson."""

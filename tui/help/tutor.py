@@ -27,6 +27,14 @@ _PATIENCE_SECONDS = 2.0
 _READ_A_SECOND = 22
 _ASTRAY = "The lesson goes on from another screen. Go back there, or press Ctrl+L and choose “Show me this step”."
 
+_MENU = {
+    "show": "Show me this step",
+    "play": "Play the rest of the lesson",
+    "back": "Go back one step",
+    "other": "Another lesson",
+    "end": "End the tutorial",
+}
+
 
 class Tutor:
     PACE = 1.0
@@ -75,10 +83,12 @@ class Tutor:
         await self._start_at(0)
         while not self._ended:
             self._follow()
-            with contextlib.suppress(TimeoutError, Cancelled):
-                await asyncio.wait_for(self._menu_wanted.wait(), _LOOK_SECONDS)
-                await self._menu()
-            self._menu_wanted.clear()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    await self._menu_wanted.wait()
+            if self._menu_wanted.is_set():
+                with contextlib.suppress(Cancelled):
+                    await self._menu()
 
     async def _leave(self) -> None:
         self.app.screen_change_signal.unsubscribe(self.app)
@@ -117,25 +127,28 @@ class Tutor:
                 if isinstance(coach, Coach):
                     coach.show(say, f" Tutorial · {foot} ")
 
-    async def _menu(self) -> None:
+    async def _ask(self) -> str:
+        choice = "other"
         if self.step:
-            options = {"show": "Show me this step", "play": "Play the rest of the lesson"}
-            options |= {"back": "Go back one step"} if self.at else {}
-            options |= {"other": "Another lesson", "end": "End the tutorial"}
-            choice = await choose(self.app, TITLES[self.name], options, "Nothing that you do here is kept.")
-        else:
-            choice = "other"
+            choice = await choose(self.app, TITLES[self.name], _MENU, "Nothing that you do here is kept.")
         if choice == "other":
-            names = [*TITLES, "end"]
-            following = names[names.index(self.name) + 1]
-            choice = await choose(self.app, "Which lesson?", {**TITLES, "end": "End the tutorial"}, at=following)
+            options = {**TITLES, "end": _MENU["end"]}
+            following = list(options)[list(options).index(self.name) + 1]
+            return await choose(self.app, "Which lesson?", options, at=following)
+        return choice
+
+    async def _menu(self) -> None:
+        try:
+            choice = await self._ask()
+        finally:
+            self._menu_wanted.clear()
         if choice == "end":
             self._ended = True
         elif choice in TITLES:
             self._open(choice)
             await self._start_at(0)
         elif choice == "back":
-            await self._start_at(self.at - 1)
+            await self._start_at(max(self.at - 1, 0))
         else:
             await self._play(to_the_end=choice == "play")
 

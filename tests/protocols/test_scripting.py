@@ -1,0 +1,67 @@
+import doctest
+import json
+import re
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from protocols import scripting
+from protocols.scripting import FractileError, FractileWarning
+from tests.manual import DOCS
+from tui.cli.main import cli
+
+pytestmark = pytest.mark.filterwarnings("ignore::protocols.scripting.FractileWarning")
+PAGE = DOCS / "scripting.md"
+
+
+def command(*words):
+    return json.loads(CliRunner().invoke(cli, [*map(str, words), "--json"]).stdout)
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert not failed and attempted > 10
+    assert "Expert 1" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_manual_lists_exactly_the_public_names():
+    assert sorted(re.findall(r"^\| `(\w+)", PAGE.read_text(encoding="utf-8"), re.M)) == scripting.__all__
+
+
+def test_scripts_get_what_the_commands_give(example, tmp_path):
+    study, folder = scripting.load(str(example.folder)), example.folder
+    printed = command("score", folder, "--weights", "item", "--alpha", 0.05, "--power", 0.5)
+    assert {**scripting.score(study, weights="item", alpha=0.05, power=0.5), "warnings": []} == printed
+    printed = command("query", folder, "--given", "load=high", "--expert", "B")
+    assert scripting.query(study, {"load": "high"}, expert="B") == printed["marginals"]
+    ids = command("sample", folder, tmp_path / "s.csv", "-n", 50, "--seed", 3)["items"]
+    columns = np.loadtxt(tmp_path / "s.csv", delimiter=",", skiprows=1).T
+    np.testing.assert_equal(scripting.sample(study, 50, seed=3), dict(zip(ids, columns, strict=True)))
+
+
+def test_what_a_command_warns_of_is_a_warning(example):
+    with pytest.warns(FractileWarning, match="sampled independently"):
+        scripting.sample(example, 1)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda study, out: scripting.score(study, weights="equl"), "equl"),
+        (lambda study, out: scripting.score(study, overshot=0.2), "overshot"),
+        (lambda study, out: scripting.score(study, alpha=5), "between 0 and 1"),
+        (lambda study, out: scripting.query(study, weights="best"), "best"),
+        (lambda study, out: scripting.query(study, {"load": "huge"}), "huge"),
+        (lambda study, out: scripting.export(study, out, audience="all", force=True), "public, reviewer"),
+        (lambda study, out: scripting.export(study, out), "kept.csv"),
+        (lambda study, out: scripting.load(out.with_name("gone.dtt")), "gone.dtt"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_replaced(call, cause, tmp_path):
+    out = tmp_path / "kept.csv"
+    out.write_bytes(b"mine")
+    with pytest.raises(FractileError, match=cause):
+        call(scripting.example(), out)
+    assert out.read_bytes() == b"mine"
