@@ -4,29 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.groups import Reading, Scoring, grouped
+from tui.cli.options import AsJson, Overshoot, RandomSeed
 from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
 if TYPE_CHECKING:
-    from protocols.analysis.analysis import Analysis
     from protocols.analysis.tables import Printout
 
 commands = typer.Typer()
-
-
-def analysed(
-    source: Source, encoding: Encoding, decimal: DecimalMark, **overrides: object
-) -> tuple["Analysis", list[str]]:
-    """The analysis and its warnings."""
-    from protocols.analysis.analysis import analyse
-    from protocols.analysis.choices import settings_of
-    from protocols.analysis.notes import notes
-    from protocols.exchange.source import open_source
-
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
-    analysis = analyse(study, settings_of(study, **overrides))
-    return analysis, warnings + notes(analysis)
 
 
 def _print(parts: "Printout", warnings: list[str]) -> None:
@@ -40,22 +25,12 @@ def _print(parts: "Printout", warnings: list[str]) -> None:
 
 
 @commands.command()
-def score(
-    source: Source,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    as_json: AsJson = False,
-) -> None:
+@grouped
+def score(scoring: Scoring, as_json: AsJson = False) -> None:
     """Score the experts and the decision makers, and pool the answers."""
     from protocols.analysis.score_output import scores_json, scores_printout
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     if as_json:
         say_json(scores_json(analysis), warnings)
     else:
@@ -63,17 +38,12 @@ def score(
 
 
 @commands.command()
-def discrepancy(
-    source: Source,
-    overshoot: Overshoot = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    as_json: AsJson = False,
-) -> None:
+@grouped
+def discrepancy(reading: Reading, overshoot: Overshoot = None, as_json: AsJson = False) -> None:
     """Compare each expert with the equal-weight pool."""
     from protocols.analysis.trust_output import discrepancy_json, discrepancy_printout
 
-    analysis, warnings = analysed(source, encoding, decimal, weights="equal", alpha=0.0, overshoot=overshoot)
+    analysis, warnings = Scoring(**vars(reading), weights="equal", alpha=0.0, overshoot=overshoot).analysed()
     if as_json:
         say_json(discrepancy_json(analysis), warnings)
     else:
@@ -81,24 +51,17 @@ def discrepancy(
 
 
 @commands.command()
+@grouped
 def robustness(
-    source: Source,
+    scoring: Scoring,
     leave_out: Annotated[int, typer.Option("--leave-out", metavar="K", min=1, help="The most to leave out.")] = 1,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Leave out seeds, and then experts, and see how far the result moves."""
     from protocols.analysis.trust import losses
     from protocols.analysis.trust_output import robustness_json, robustness_printout
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     with progress_bar("Leaving out") as progress:
         found = losses(analysis, leave_out, progress)
     if as_json:
@@ -108,25 +71,18 @@ def robustness(
 
 
 @commands.command()
+@grouped
 def validate(
-    source: Source,
+    scoring: Scoring,
     every_split: Annotated[bool, typer.Option("--all", help="Take every split, even beyond 16 seeds.")] = False,
     seed: RandomSeed = 0,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate performance weights against equal weights, and run the random-expert test."""
     from protocols.analysis import validation
     from protocols.analysis.trust_output import validation_json, validation_printout
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     with progress_bar("Cross-validating") as progress:
         found = validation.validate(analysis, every_split, seed, progress)
     if as_json:

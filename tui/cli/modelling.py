@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.errors import FractileError
+from engine.progress import share_of
 from protocols.numbers import counted
-from tui.cli.analysis import analysed
-from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Force, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.groups import Scoring, grouped
+from tui.cli.options import AsJson, Force, RandomSeed
 from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
 if TYPE_CHECKING:
@@ -50,24 +51,13 @@ def _say_fits(fitted: "Fitted") -> None:
 
 
 @commands.command()
-def dependence(
-    source: Source,
-    repair: Repair = False,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    as_json: AsJson = False,
-) -> None:
+@grouped
+def dependence(scoring: Scoring, repair: Repair = False, as_json: AsJson = False) -> None:
     """Show the pooled dependence between pairs of questions."""
     from protocols.modelling.dependence import pooled_dependence
     from protocols.modelling.dependence_results import as_data, pairs_table
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     pooled = pooled_dependence(analysis, repair=repair)
     if as_json:
         return say_json(as_data(analysis, pooled), pooled.warnings + warnings)
@@ -77,29 +67,22 @@ def dependence(
 
 
 @commands.command()
+@grouped
 def sample(
-    source: Source,
+    scoring: Scoring,
     out: Out,
     count: Annotated[int, typer.Option("-n", "--count", min=1, help="How many samples.")] = 10_000,
     seed: RandomSeed = 0,
     items: Items = None,
     repair: Repair = False,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Write joint samples, one column for each target."""
     from protocols.modelling.dependence_results import as_data, pairs_table
     from protocols.modelling.samples import Sampler
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     sampler = Sampler(analysis, items or (), repair=repair)
     with progress_bar("Sampling") as progress:
         made = sampler.write(out, count, seed, force=force, progress=progress)
@@ -113,26 +96,13 @@ def sample(
 
 
 @commands.command()
-def cdf(
-    source: Source,
-    out: Out,
-    items: Items = None,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    as_json: AsJson = False,
-) -> None:
+@grouped
+def cdf(scoring: Scoring, out: Out, items: Items = None, force: Force = False, as_json: AsJson = False) -> None:
     """Write the pooled distributions as a table of probabilities and values."""
     from protocols.modelling.pooled import maker_of
     from protocols.modelling.samples import write_cdfs
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     warnings = write_cdfs(analysis, out, items or (), force=force) + warnings
     if as_json:
         return say_json({"file": str(out), "decision_maker": analysis.chosen_name}, warnings)
@@ -141,16 +111,11 @@ def cdf(
 
 
 @commands.command()
+@grouped
 def fit(
-    source: Source,
+    scoring: Scoring,
     items: Items = None,
     expert: Annotated[str | None, typer.Option("--expert", metavar="ID", help="Fit this expert's answers.")] = None,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank named distributions for the pooled answers, or for one expert's."""
@@ -158,9 +123,7 @@ def fit(
     from protocols.modelling.fits import as_data, fit_answers
     from protocols.modelling.pooled import maker_of, wanted_items
 
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     key = None if expert is None else find_expert(analysis.study, expert)
     with progress_bar("Fitting") as progress:
         fitted, poor = fit_answers(analysis, wanted_items(analysis, items or ()), key, progress)
@@ -175,8 +138,9 @@ def fit(
 
 
 @commands.command()
+@grouped
 def invert(
-    source: Source,
+    scoring: Scoring,
     runs: Annotated[Path, typer.Argument(metavar="RUNS.csv", help="Model runs. Outputs are headed by an item id.")],
     out: Out,
     resample: Annotated[
@@ -186,17 +150,10 @@ def invert(
         int | None, typer.Option("-n", "--count", min=1, help="Rows in the resample. Default: as many as the runs.")
     ] = None,
     seed: RandomSeed = 0,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Add a weight to each model run, so that the outputs have the pooled quantiles."""
-    from protocols.documents.saving import share_of
     from protocols.modelling import inversion_results as results
     from protocols.modelling.inversion import output_ids, weigh, write_resample, write_weighted
     from protocols.modelling.runs import read_runs
@@ -208,12 +165,14 @@ def invert(
         raise FractileError("The resample needs a file name of its own.")
     for path in filter(None, (out, resample)):
         require_free_csv(path, force=force)
-    analysis, warnings = analysed(
-        source, encoding, decimal, weights=weights, alpha=alpha, overshoot=overshoot, power=power
-    )
+    analysis, warnings = scoring.analysed()
     with progress_bar("Weighting the runs") as progress:
         table = read_runs(
-            runs, output_ids(analysis), encoding=encoding, decimal=decimal, progress=share_of(progress, 0, 5, 10)
+            runs,
+            output_ids(analysis),
+            encoding=scoring.encoding,
+            decimal=scoring.decimal,
+            progress=share_of(progress, 0, 5, 10),
         )
         weighted = weigh(analysis, table, share_of(progress, 5, 8, 10))
         outcome = weighted.outcome

@@ -5,34 +5,32 @@ from typing import Annotated, Literal
 
 import typer
 
-from tui.cli.options import AsJson, DecimalMark, Encoding, Force, Source, StudyFolder
+from tui.cli.groups import Reading, grouped
+from tui.cli.options import AsJson, Force, StudyFolder
 from tui.cli.output import say, say_json, say_table, say_warnings
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def structure(
-    source: Source,
+    reading: Reading,
     method: Annotated[
         Literal["dawid-skene", "majority"] | None,
         typer.Option("--method", help="How the votes are collated. Default: the study's, or dawid-skene."),
     ] = None,
     number: Annotated[int | None, typer.Option("--round", min=1, help="An earlier round.")] = None,
     as_json: AsJson = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
 ) -> None:
     """Show the network that the latest closed Delphi round gives."""
     from engine.structure.cycles import Arc
     from protocols.cooke.experts import expert_id
     from protocols.delphi.results import cautions, is_stable, structure_of
     from protocols.delphi.wording import METHODS, name_in_files, share, tally_in_words
-    from protocols.exchange.source import open_source
     from protocols.numbers import counted
 
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    study, warnings = reading.opened()
     result = structure_of(study, number, method)
     stable = is_stable(study, result)
     warnings += cautions(study, result)

@@ -1,0 +1,70 @@
+"""Options that go together. A `@grouped` command names a group as one parameter, and takes each of its fields."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tui.cli.options import Alpha, DecimalMark, Encoding, Overshoot, Power, Source, Weights
+
+if TYPE_CHECKING:
+    from protocols.analysis.analysis import Analysis
+    from protocols.analysis.records import Settings
+    from protocols.study.study import Study
+
+
+@dataclass
+class Reading:
+    """A SOURCE, and how to read it."""
+
+    source: Source
+    encoding: Encoding = None
+    decimal: DecimalMark = None
+
+    def opened(self) -> tuple["Study", list[str]]:
+        """The study and its warnings."""
+        from protocols.exchange.source import open_source
+
+        warnings: list[str] = []
+        return open_source(self.source, encoding=self.encoding, decimal=self.decimal, warnings=warnings), warnings
+
+
+@dataclass
+class Scoring(Reading):
+    """The same, and how to score it."""
+
+    weights: Weights = None
+    alpha: Alpha = None
+    overshoot: Overshoot = None
+    power: Power = None
+
+    def settings(self, study: "Study") -> "Settings":
+        from protocols.analysis.choices import settings_of
+
+        return settings_of(study, weights=self.weights, alpha=self.alpha, overshoot=self.overshoot, power=self.power)
+
+    def analysed(self) -> tuple["Analysis", list[str]]:
+        """The analysis and its warnings."""
+        from protocols.analysis.analysis import analyse
+        from protocols.analysis.notes import notes
+
+        study, warnings = self.opened()
+        analysis = analyse(study, self.settings(study))
+        return analysis, warnings + notes(analysis)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of the command's first parameter, which is a group, in place of that parameter."""
+    first, *own = inspect.signature(command).parameters.values()
+    group: Any = first.annotation
+    source, *options = fields = inspect.signature(group).parameters.values()
+
+    @functools.wraps(command)
+    def run(**given: object) -> None:
+        command(group(**{field.name: given.pop(field.name) for field in fields}), **given)
+
+    shown = [source, *own, *options]
+    run.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in shown}
+    return run
