@@ -57,15 +57,10 @@ def import_experts(into: Importer, content: Content) -> None:
 
 
 def query_returning_experts(into: Importer) -> None:
-    """A file from before a withdrawal may hold that expert, and the study keeps nothing to know them by."""
+    """Any file may be older than a withdrawal, and the study keeps nothing to know that expert by."""
     study = into.study
-    if into.report.unchanged["answer"] and any(study.history(Lot, key) for key in study.all(Tombstone)):
-        added = [expert.id for key, expert in study.all(Expert).items() if key in into.newcomers]
-        into.report.revisions += [
-            f"Expert {name} would be added from a file that may be older than a withdrawal. "
-            "Allow it only if this is not the expert who withdrew."
-            for name in added
-        ]
+    if into.newcomers and any(study.history(Lot, key) for key in study.all(Tombstone)):
+        into.report.strangers = [expert.id for key, expert in study.all(Expert).items() if key in into.newcomers]
 
 
 def _details(row: ExpertRow) -> dict[str, str]:

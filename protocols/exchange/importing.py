@@ -36,7 +36,7 @@ def import_batch(study: Study, batch: Batch, *, revise: bool = False, progress: 
     study.require_writable()
     with study.change():
         report = _run(study, batch, study, progress)
-        if report.problems or (report.revisions and not revise):
+        if report.problems or (report.needs_consent and not revise):
             raise ImportRefused(report, revise=revise)
     return report
 

@@ -16,6 +16,8 @@ class ImportReport:
     unchanged: Counter[str] = field(default_factory=Counter)
     revisions: list[str] = field(default_factory=list)
     """Each recorded value that the files change."""
+    strangers: list[str] = field(default_factory=list)
+    """The ids of the experts added to a study from which someone has withdrawn."""
     corrected_since: list[str] = field(default_factory=list)
     """Each row that is left alone because it equals an earlier version."""
     unscorable: list[str] = field(default_factory=list)
@@ -26,6 +28,16 @@ class ImportReport:
     @property
     def changes_anything(self) -> bool:
         return bool(+self.added or self.revisions)
+
+    @property
+    def needs_consent(self) -> bool:
+        return bool(self.revisions or self.strangers)
+
+    def withdrawal_caution(self) -> str:
+        return (
+            f"An expert has withdrawn from this study, and the files would add {', '.join(self.strangers)}. "
+            "Check that they do not bring that person back."
+        )
 
     def summary(self, *, done: bool = True) -> str:
         parts = [f"{'added' if done else 'adds'} {tally(self.added)}"] if +self.added else []
@@ -48,6 +60,8 @@ class ImportRefused(FractileError):
         if report.revisions and not revise:
             count = counted(len(report.revisions), "recorded value")
             parts.append(_listed(f"{count} would change. If that is meant, add --revise:", report.revisions))
+        if report.strangers and not revise:
+            parts.append(f"{report.withdrawal_caution()} Then add --revise.")
         alone = len(report.problems) == len(parts) == 1
         super().__init__(report.problems[0] if alone else "Nothing was imported. " + "\n".join(parts))
 

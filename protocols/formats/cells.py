@@ -50,12 +50,14 @@ def decimal_mark(cells: Iterable[tuple[str, str]], *, comma_separated: bool = Fa
     """The mark that a file's numbers show. Each is given as its place and its text."""
     shown: dict[str, tuple[str, str]] = {}
     for place, text in cells:
-        shown.setdefault(evidence_in(text), (place, text))
+        evidence = evidence_in(text)
+        if not (evidence == "?" and comma_separated and "," not in text):  # There, 1.500 needs no second thought.
+            shown.setdefault(evidence, (place, text))
     example = _EITHER_WAY.findall(shown["?"][1])[0] if "?" in shown else ""
     if "." in shown and "," in shown:
         (place, text), (other_place, other) = shown["."], shown[","]
         raise DecimalUnclear(f"{place} has “{text}”, but {other_place} has “{other}”.", example)
-    if "?" in shown and not comma_separated and "." not in shown and "," not in shown:
+    if "?" in shown and "." not in shown and "," not in shown:
         place, text = shown["?"]
         small, large = readings(example)
         raise DecimalUnclear(f"{place}: “{text}” can be {exact(small)} or {exact(large)}.", example)

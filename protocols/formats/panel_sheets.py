@@ -8,6 +8,7 @@ from protocols.cooke.experts import normal_id
 from protocols.cooke.questions import format_levels, parse_levels
 from protocols.formats.content import SCALES, AnswerRow, Content, ExpertRow, QuestionRow, StatedRole, TrueValueRow
 from protocols.formats.sheets import ANSWERS, EXPERTS, QUESTIONS, RANGE_COLUMNS, TRUE_VALUES, Column, Row, Sheet
+from protocols.numbers import counted, exact
 from protocols.study.records import DEFAULT_LEVELS
 
 Table = list[Sequence[str | float | None]]
@@ -32,6 +33,12 @@ def read(sheets: Sequence[Sheet], units: Mapping[str, str]) -> Content:
                     read_row(row)
                 except FractileError as error:
                     reader.content.problems.append(str(error))
+    if reader.fractions:
+        more = f" The same goes for {counted(len(reader.fractions) - 1, 'more row')}." * (len(reader.fractions) > 1)
+        reader.content.warnings.append(
+            f"{reader.fractions[0]} If that is too small, remove the percentage format: a spreadsheet stores a cell "
+            f"that shows 12% as 0.12.{more}"
+        )
     asked = reader.content.questions
     for unworded in [row for row in asked if not row.wording] if any(row.wording for row in asked) else ():
         reader.content.warnings.append(
@@ -45,6 +52,8 @@ class _Reader:
 
     def __init__(self, units: Mapping[str, str]) -> None:
         self.content = Content()
+        self.fractions: list[str] = []
+        """The rows of a workbook whose percentages may be a hundred times too small."""
         self._units = dict(units)
 
     def question(self, row: Row) -> None:
@@ -88,12 +97,20 @@ class _Reader:
             )
         if len(self.content.problems) > known:
             values = {}
+        self._note_fractions(row, levels, unit)
         self.content.answers.append(AnswerRow(row.place, expert, item, values, levels, row.text("rationale"), declined))
 
     def true_value(self, row: Row) -> None:
         item = row.required("item")
-        if (value := self._number(row, "true value", self._units.get(normal_id(item), ""))) is not None:
+        unit = self._units.get(normal_id(item), "")
+        if (value := self._number(row, "true value", unit)) is not None:
+            self._note_fractions(row, ["true value"], unit)
             self.content.true_values.append(TrueValueRow(row.place, item, value, row.text("source")))
+
+    def _note_fractions(self, row: Row, columns: Sequence[Column], unit: str) -> None:
+        stored = [cell for cell in map(row.cell, columns) if isinstance(cell, float)] if "%" in unit else []
+        if any(value % 1 for value in stored) and all(abs(value) <= 1 for value in stored):
+            self.fractions.append(f"{row.place}: it is read as {' / '.join(map(exact, stored))} {unit}.")
 
     def _number(self, row: Row, column: Column, unit: str = "") -> float | None:
         try:

@@ -12,7 +12,7 @@ from engine.errors import FractileError
 from protocols.formats.cells import Cell, Unusable
 from protocols.formats.disk import read_bytes
 from protocols.formats.sheets import Grid
-from protocols.formats.workbook_archive import check_archive
+from protocols.formats.workbook_archive import Range, check_archive, merged_in_open_document
 from protocols.numbers import exact
 
 _PUBLIC_EXPORT_OF = "Public export of Fractile study"
@@ -37,13 +37,19 @@ def read_workbook(path: Path) -> Workbook:
         if content.startswith(b"PK"):
             check_archive(path.name, content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            excel = path.suffix.lower() != ".ods" and b"mimetype" not in content[:40]
-            sheets = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=excel), excel) for name in names}
+            is_open_document = content.startswith(b"PK") and (
+                path.suffix.lower() == ".ods" or b"mimetype" in content[:40]
+            )
+            merged = merged_in_open_document(content) if is_open_document else None
+            sheets = {}
+            for at, about in enumerate(book.sheets_metadata):
+                if about.typ == SheetTypeEnum.WorkSheet:
+                    sheet = book.get_sheet_by_name(about.name, load_merged_cells=merged is None)
+                    sheets[about.name] = _grid(sheet, sheet.merged_cell_ranges if merged is None else merged.get(at))
             return Workbook(sheets, book.workbook_properties.custom_properties.get(_PUBLIC_EXPORT_OF, ""))
     except PasswordError:
         raise FractileError(f"{path.name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError):
         raise FractileError(damaged) from None
     except BaseException as error:
         if type(error).__name__ == "PanicException":  # The reader's own failure, which has no class to import.
@@ -51,13 +57,13 @@ def read_workbook(path: Path) -> Workbook:
         raise
 
 
-def _grid(sheet: Any, with_merged: bool) -> Grid:
+def _grid(sheet: Any, merged: Sequence[Range] | None) -> Grid:
     grid: list[list[Cell]] = [
         [cell if type(cell) is float else cell.strip() if type(cell) is str else _other(cell) for cell in row]
         for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
     ]
     # A cell merged downwards, such as an expert's id beside their answers, belongs to each of its rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges if with_merged else ():
+    for (top, left), (bottom, _) in merged or ():
         for row in grid[top + 1 : bottom + 1] if grid and left < len(grid[0]) else ():
             row[left] = grid[top][left]
     return grid

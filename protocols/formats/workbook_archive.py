@@ -1,8 +1,9 @@
-"""Looking inside a zipped workbook for what would exhaust the memory, or be read as blank although it is not."""
+"""Looking inside a zipped workbook for what would exhaust the memory, and for what its reader would miss."""
 
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 
 from engine.errors import FractileError, LimitError
 from protocols.formats.disk import require_size
@@ -15,6 +16,9 @@ _FILLED_ROW = re.compile(rb'<(?:\w+:)?c r="[A-Z]{1,3}([0-9]{1,9})"[^>]*(?<!/)>')
 _UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[ />])([^>]*)>")
 _REPEATED = re.compile(rb'-repeated="([0-9]{1,18})"')
+_SPANNED = re.compile(rb'number-rows-spanned="([0-9]{1,9})"')
+Range = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of the first cell and of the last."""
 
 
 def check_archive(name: str, content: bytes) -> None:
@@ -41,18 +45,36 @@ def _check_excel_sheet(name: str, xml: bytes) -> None:
 
 
 def _check_open_document(name: str, xml: bytes) -> None:
-    width = row = column = 0
+    widths: dict[int, int] = {}
+    for sheet, row, column, attributes in _open_document_cells(xml):
+        if b"value" in attributes or b"formula" in attributes:
+            widths[sheet] = max(widths.get(sheet, 0), column + 1)
+            _require_span(name, widths[sheet], row + 1)
+
+
+def merged_in_open_document(content: bytes) -> dict[int, list[Range]]:
+    """The cells merged downwards, by the place of their sheet. The workbook reader reports only Excel's."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        xml = archive.read("content.xml")
+    merged: dict[int, list[Range]] = {}
+    for sheet, row, column, attributes in _open_document_cells(xml) if _SPANNED.search(xml) else ():
+        if spanned := _SPANNED.search(attributes):
+            merged.setdefault(sheet, []).append(((row, column), (row + int(spanned[1]) - 1, column)))
+    return merged
+
+
+def _open_document_cells(xml: bytes) -> Iterator[tuple[int, int, int, bytes]]:
+    """The sheet, row, column and attributes of each cell. A run of repeated cells is given by its last one."""
+    sheet = row = column = -1
     for kind, attributes in _OPEN_DOCUMENT_TAG.findall(xml):
         count = int(repeated[1]) if (repeated := _REPEATED.search(attributes)) else 1
         if not kind:
-            width = row = 0
+            sheet, row = sheet + 1, -1
         elif kind == b"-row":
-            row, column = row + count, 0
+            row, column = row + count, -1
         else:
             column += count
-            if b"value" in attributes or b"formula" in attributes:
-                width = max(width, column)
-                _require_span(name, width, row)
+            yield sheet, row, column, attributes
 
 
 def _require_span(name: str, width: int, height: int) -> None:

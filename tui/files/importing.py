@@ -210,9 +210,11 @@ class ImportScreen(Page):
         if revisions := len(self._report.revisions):
             title = f"Change {counted(revisions, 'recorded value')}?"
             await confirm(self, title, "The earlier versions stay in the study's history.", "Import and change them")
-        study, batch = self.study, self._batch
+        if self._report.strangers:
+            await confirm(self, "Add new experts?", self._report.withdrawal_caution(), "They are other people: import")
+        study, batch, agreed = self.study, self._batch, self._report.needs_consent
         report = await run_job(
-            self, "Importing", lambda progress: import_batch(study, batch, revise=bool(revisions), progress=progress)
+            self, "Importing", lambda progress: import_batch(study, batch, revise=agreed, progress=progress)
         )
         self._paths, self._batch, self._previewed_at = [], Batch(self._options), study.revision
         self._show()

@@ -177,9 +177,10 @@ def test_an_export_from_before_a_withdrawal_must_be_confirmed(tmp_path, filled):
     record_answer(filled, key_of(filled, "B"), "flow", (1, 2, 3))
     export(filled, tmp_path / "old.csv", ExportOptions(Audience.REVIEWER))
     withdraw(filled, key_of(filled, "B"))
-    with pytest.raises(ImportRefused, match="Expert B would be added from a file that may be older than a withdrawal"):
-        bring_in(filled, tmp_path / "old.csv")
-    assert bring_in(filled, save(tmp_path, "new.csv", HEADINGS + "D,flow,1,2,3")).added["expert"] == 1
+    for old in (tmp_path / "old.csv", save(tmp_path, "alone.csv", HEADINGS + "B,flow,1,2,3")):
+        with pytest.raises(ImportRefused, match="has withdrawn from this study, and the files would add B"):
+            bring_in(filled, old)
+    assert bring_in(filled, save(tmp_path, "new.csv", HEADINGS + "D,flow,1,2,3"), revise=True).added["expert"] == 1
 
 
 def test_a_pack_takes_answers_and_no_true_value(tmp_path, filled):

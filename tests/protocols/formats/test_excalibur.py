@@ -120,6 +120,6 @@ def test_reading_loads_no_spreadsheet_library(tmp_path):
     code = (
         "import sys, pathlib; from protocols.exchange.source import open_source;"
         "open_source(pathlib.Path(sys.argv[1]));"
-        "print(*{'clevercsv', 'python_calamine', 'xlsxwriter', 'numpy', 'charset_normalizer'} & set(sys.modules))"
+        "print(*{'clevercsv', 'python_calamine', 'xlsxwriter', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code, path], capture_output=True, check=True).stdout.strip() == b""

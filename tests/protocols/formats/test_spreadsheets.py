@@ -14,6 +14,7 @@ from protocols.cooke.answers import rationale_of
 from protocols.cooke.questions import questions
 from protocols.exchange.source import open_source
 from protocols.formats.cells import DecimalMark, cell_number, decimal_mark, guarded, unguarded
+from protocols.formats.disk import decode
 from protocols.study.study import Study
 from tests.files_support import ANSWERS, QUESTIONS, bring_in, everything, key_of, numbers, save
 
@@ -90,10 +91,19 @@ def test_a_workbook_equals_the_clean_files(tmp_path, clean):
     assert ["sheet Notes" in warning for warning in warnings] == [True]
 
 
+MERGED = {  # As LibreOffice saves them.
+    "A, twice": '<table:table-cell office:value-type="string" table:number-columns-spanned="1" '
+    'table:number-rows-spanned="2"><text:p>A</text:p></table:table-cell>',
+    "covered": "<table:covered-table-cell/>",
+}
+
+
 def open_document(path, *texts, ending=""):
     """Each sheet ends in a million empty rows, as LibreOffice saves a formatted column."""
 
     def cell(text):
+        if text in MERGED:
+            return MERGED[text]
         kind = f'"float" office:value="{text}"' if re.fullmatch(r"-?[\d.]+", text) else '"string"'
         return f"<table:table-cell office:value-type={kind}><text:p>{text}</text:p></table:table-cell>"
 
@@ -128,7 +138,9 @@ def test_an_expert_merged_down_their_rows_owns_them_all(tmp_path):
         sheet.merge_range(1, 0, 2, 0, "A")
         sheet.write_row(1, 1, [1, 1, 2, 3])
         sheet.write_row(2, 1, [2.5, 4, 5, 6])
-    assert numbers(open_source(tmp_path / "b.xlsx"))[0] == {("A", "1"): (1, 2, 3), ("A", "2.5"): (4, 5, 6)}
+    open_document(tmp_path / "b.ods", "notes", 'item,expert,P5,P50,P95\n1,"A, twice",1,2,3\n2.5,covered,4,5,6')
+    for name in ("b.xlsx", "b.ods"):
+        assert numbers(open_source(tmp_path / name))[0] == {("A", "1"): (1, 2, 3), ("A", "2.5"): (4, 5, 6)}
 
 
 def test_a_number_with_two_readings_needs_the_mark(tmp_path):
@@ -146,11 +158,33 @@ def test_mixed_marks_need_the_mark(tmp_path):
     assert numbers(imported(path, decimal="comma"))[0] == {("A", "x"): (0.25, 1.5, 2000)}
 
 
-def test_in_a_comma_separated_file_the_point_is_the_mark(tmp_path):
+def test_in_a_comma_separated_file_the_point_is_the_mark_but_a_comma_is_never_guessed(tmp_path):
+    def read(cells):
+        return numbers(open_source(save(tmp_path, "a.csv", f"expert,item,5,50,95\nA,x,{cells}")))[0]["A", "x"]
+
+    assert read("1.125,2,3") == (1.125, 2, 3)
+    assert read('0.5,2,"1,500"') == (0.5, 2, 1500)
+    for cells in ('1,2,"1,500"', '1.125,2,"1,500"'):
+        with pytest.raises(FractileError, match="cell E2: “1,500” can be 1.5 or 1500"):
+            read(cells)
+
+
+@given(st.text("−é€µ³°“ß a1,;\n"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+def test_text_that_looks_like_no_language_keeps_its_letters(text, encoding):
+    assert decode(text.encode(encoding), "a.csv") == text
+    assert decode("Zoë, 5 m³, €".encode("cp1252"), "a.csv") == "Zoë, 5 m³, €"
+
+
+def test_a_cell_formatted_as_a_percentage_is_pointed_out(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "b.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["item", "question", "unit", "true value"])
+        sheet.write_row(1, 0, ["x", "What share?", "%", 42])
+        sheet.write_row(2, 0, ["y", "And then?", "%", 0.42], book.add_format({"num_format": "0%"}))
     warnings = []
-    study = open_source(save(tmp_path, "a.csv", 'expert,item,5,50,95\nA,x,1.125,2,"1,500"'), warnings=warnings)
-    assert numbers(study)[0] == {("A", "x"): (1.125, 2, 1500)}
-    assert "“1,500” was read as 1500" in warnings[0]
+    open_source(tmp_path / "b.xlsx", warnings=warnings)
+    assert len(warnings) == 1
+    assert "row 3: it is read as 0.42 %" in warnings[0]
 
 
 def test_numbers_are_read_as_meant(tmp_path):
