@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from engine.errors import FractileError
 from engine.limits import MAX_NODES, require_within
 from protocols.cooke.experts import expert_id, normal_id
-from protocols.delphi.ballots import all_ballots, all_reasons, ballot_in, ballot_key, reason_key
+from protocols.delphi.ballots import all_ballots, all_reasons, ballot_in, ballot_key, latest_ballots, reason_key
 from protocols.delphi.conduct import settle
 from protocols.delphi.records import Ballot, Round, Seat, Spelling, VoteReason
-from protocols.delphi.rounds import closed_rounds, current_round, rounds
+from protocols.delphi.rounds import closed_rounds, current_round, rounds, seats
 from protocols.delphi.vote_rows import Given, VoteRows, read_rows
 from protocols.delphi.wording import name_in_files, vote_in_words
 from protocols.exchange.importer import Importer
@@ -41,6 +41,14 @@ def read(sheet: Sheet, into: Importer) -> None:
         news = _record_votes(into, (number, expert, effect), given, secret=number == still_open)
         late += news if number in known and number != still_open and known[number].questions else 0
         seated.add((number, expert))
+    if still_open is not None:
+        for expert in _standing_by(rows, still_open, into):
+            if (still_open, expert) not in seated:
+                seated.add((still_open, expert))
+                into.report.added["finished survey"] += 1
+                into.warn(f"The form of {expert_id(study, expert)} is blank, so all their earlier answers stand.")
+    if not seated and not into.report.problems:
+        into.warn(f"{sheet.place} has no answers filled in.")
     for number, expert in sorted(seated):
         if study.get(Round, str(number)) is None:
             study.put(str(number), Round(closed=True))
@@ -49,6 +57,16 @@ def read(sheet: Sheet, into: Importer) -> None:
     settle(study)
     if late:
         into.warn(f"{sheet.place}: {counted(late, 'vote')} came after the round had closed, and will be counted.")
+
+
+def _standing_by(rows: VoteRows, number: int, into: Importer) -> list[str]:
+    """Those still awaited in the open round who leave a question blank and have earlier answers to fall back on.
+
+    With no earlier answers, a blank form is more likely the file that was sent out, and must not close the round.
+    """
+    named = {into.expert_keys.get(normal_id(name)) for round_, name in rows.blank if round_ == str(number)}
+    awaited = (expert for expert, seat in seats(into.study, number).items() if expert in named and not seat.finished)
+    return [expert for expert in awaited if latest_ballots(into.study, expert, number - 1)]
 
 
 def _variables(names: Sequence[str], into: Importer) -> dict[str, str]:

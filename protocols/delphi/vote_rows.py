@@ -7,11 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from engine.errors import FractileError
-from protocols.cooke.experts import panel
-from protocols.delphi.confidence import SCALE_TOPS, stated_in
-from protocols.delphi.records import Answer, Ballot, Confidence, Vote
+from protocols.cooke.experts import normal_id, panel
+from protocols.delphi.ballots import all_ballots
+from protocols.delphi.confidence import SCALE_TOPS, stated_in, two_scales
+from protocols.delphi.records import Answer, Confidence, Vote
 from protocols.exchange.importer import Importer
-from protocols.formats.cells import Cell
+from protocols.formats.cells import Cell, cell_text
 from protocols.formats.sheets import Row, Sheet
 from protocols.numbers import exact
 
@@ -40,6 +41,8 @@ class VoteRows(NamedTuple):
     """By round, expert and effect, as the sheet spells them."""
     variables: list[str]
     """In order of appearance."""
+    blank: set[tuple[str, str]]
+    """The round and the expert of each row with no answer."""
 
 
 def read_rows(sheet: Sheet, into: Importer) -> VoteRows:
@@ -49,7 +52,7 @@ def read_rows(sheet: Sheet, into: Importer) -> VoteRows:
     group_of: dict[tuple[Cell, ...], list[Given]] = {}
     names: dict[Cell, str] = {}
     votes: dict[tuple[Cell, Cell], Vote | None] = {}
-    first_place: dict[Confidence, str] = {}
+    blank: set[tuple[Cell, Cell]] = set()
     at_round, at_expert, at_cause, at_effect, at_answer = (sheet.columns[name] for name in sheet.layout.required)
     at_confidence, at_comment = sheet.columns.get("confidence"), sheet.columns.get("comment")
     for row in sheet.rows():
@@ -57,11 +60,11 @@ def read_rows(sheet: Sheet, into: Importer) -> VoteRows:
         try:
             said = cells[at_answer], "" if at_confidence is None else cells[at_confidence]
             if said not in votes:
-                votes[said] = new = _vote(row)
-                first_place.setdefault(new[1] if new else None, row.place)
+                votes[said] = _vote(row)
             vote = votes[said]
             comment = row.text("comment") if at_comment is not None and cells[at_comment] != "" else ""
             if vote is None and not comment:
+                blank.add((cells[at_round], cells[at_expert]))
                 continue
             if (cause := names.get(cells[at_cause])) is None:
                 cause = names[cells[at_cause]] = _name(row, "cause")
@@ -71,10 +74,10 @@ def read_rows(sheet: Sheet, into: Importer) -> VoteRows:
             group.append(Given(cause, vote, comment, sheet.place, row.line))
         except FractileError as error:
             into.report.problems.append(str(error))
-    _require_one_scale(first_place, into)
-    if not groups and not into.report.problems:
-        into.warn(f"{sheet.place} has no answers filled in.")
-    return VoteRows(groups, list(dict.fromkeys(names.values())))
+    if any(vote and isinstance(vote[1], float) for vote in votes.values()):
+        _require_one_scale(groups, into)
+    unanswered = {(cell_text(number), cell_text(expert)) for number, expert in blank}
+    return VoteRows(groups, list(dict.fromkeys(names.values())), unanswered)
 
 
 def _name(row: Row, column: str) -> str:
@@ -115,15 +118,20 @@ def _confidence(row: Row) -> Confidence:
     return round(number / 100, 12) if text.endswith("%") else number
 
 
-def _require_one_scale(first_place: dict[Confidence, str], into: Importer) -> None:
-    """Beside a 4 or an 80, a confidence of 0.8 would weigh next to nothing."""
-    if not any(isinstance(confidence, float) for confidence in first_place):
-        return
-    ballots = (ballot for expert in panel(into.study) for ballot in into.study.all(Ballot, expert=expert).values())
-    numbers = [number for number in {*first_place, *stated_in(ballots)} if isinstance(number, float)]
-    fractions, others = [number for number in numbers if 0 < number < 1], [number for number in numbers if number > 1]
-    for here, there in ((fractions, others), (others, fractions)):
-        if there and (number := next((number for number in sorted(here) if number in first_place), None)):
-            cause = f"the confidence {exact(number)} is on another scale than {exact(max(there))}, which is given too."
-            into.problem(first_place[number], f"{cause} Use one scale throughout, or low, medium and high.")
+def _require_one_scale(groups: dict[tuple[int, str, str], list[Given]], into: Importer) -> None:
+    """Beside an 80, a confidence of 0.8, or of 4 out of 5, would weigh next to nothing."""
+    stated: dict[tuple[int, str], set[Confidence]] = defaultdict(set)
+    for key, person in panel(into.study).items():
+        for number, _, ballot in all_ballots(into.study, key):
+            stated[number, normal_id(person.id)] |= stated_in([ballot])
+    first_row: dict[Confidence, Given] = {}
+    for (number, expert, _), rows in groups.items():
+        here = {row.vote[1]: row for row in reversed(rows) if row.vote}
+        stated[number, normal_id(expert)].update(here)
+        first_row = here | first_row
+    small, large = two_scales(stated.values())
+    for ours, theirs in ((small, large), (large, small)):
+        if theirs and (found := [confidence for confidence in ours if confidence in first_row]):
+            cause = f"the confidence {exact(max(found))} is on another scale than {exact(max(theirs))} elsewhere."
+            into.problem(first_row[max(found)].place, f"{cause} Use one scale throughout, or low, medium and high.")
             return

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.errors import FractileError
 from protocols.cooke.answers import current_answer, order_problem
+from protocols.cooke.questions import questions
 from protocols.cooke.records import Question
 from protocols.modelling.pairs import chosen_pairs
 from protocols.modelling.records import Chance, ChanceRationale, Pair
@@ -155,6 +156,15 @@ class DependenceInterview:
     def prompt(self) -> str:
         given, item = self.sides
         return f"Suppose that X turns out above {given.median}. What is then the chance that Y is above {item.median}?"
+
+    def contents(self) -> list[str]:
+        """A line for each pair. Questions go by their numbers in the session, since an id may mark a seed."""
+        numbers = {key: number for number, key in enumerate(questions(self.study), 1)}
+        return [
+            f"Questions {numbers[pair.given]} and {numbers[pair.item]}: {reply.describe() if reply else 'to be asked'}"
+            for pair in self.pairs
+            for reply in [chance_of(self.study, self.expert, pair)]
+        ]
 
     def advance(self) -> None:
         """On to the next pair that is pending, which may be one that was jumped over."""

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from engine.errors import FractileError
 from protocols.cooke.questions import questions
 from protocols.cooke.records import Question, Seed
 from protocols.modelling.records import Pair
+from protocols.study.facts import Record
+from protocols.study.ledger import Ledger
 from protocols.study.study import Study
+
+_NO_TIME = "1970-01-01T00:00:00+00:00"
 
 
 def pairable(study: Study) -> dict[str, Question]:
@@ -73,6 +79,15 @@ def betrayal(study: Study) -> str:
         return ""
     if not paired & seeds:
         return "Only targets are paired, so an expert could guess that the others are seeds. Pair some seeds too."
+    if paired <= seeds:
+        return "Only seeds are paired, so an expert could guess what they are. Pair some targets too."
     if asked - seeds <= paired < asked:
         return "Only seeds are left unpaired, so an expert could guess what they are. Pair them too."
     return ""
+
+
+def without_history(records: Iterable[Record[Pair]]) -> list[Record[Pair]]:
+    """The pairs for a pack. Those that were dropped, or chosen first, are likely to be the targets."""
+    ledger = Ledger(records)
+    current = (head for key in sorted(ledger.values) for head in ledger.heads(key) if head.value)
+    return [replace(record, time=_NO_TIME, supersedes=()) for record in current]

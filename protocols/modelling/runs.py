@@ -18,10 +18,20 @@ from engine.modelling.copula import Floats
 from engine.progress import Progress, unwatched
 from protocols.analysis.wording import listed
 from protocols.cooke.experts import normal_id
-from protocols.formats.cells import DecimalMark, cell_number, decimal_mark, evidence_in, guarded, unguarded
+from protocols.formats.cells import (
+    Cell,
+    DecimalMark,
+    cell_number,
+    cell_text,
+    decimal_mark,
+    evidence_in,
+    guarded,
+    unguarded,
+)
 from protocols.formats.delimited import delimiter_of
 from protocols.formats.disk import decode, encoding_of
 from protocols.formats.sheets import column_letters
+from protocols.formats.workbook import read_workbook
 
 MAX_RUNS_BYTES = 500_000_000
 WEIGHT = "weight"
@@ -57,7 +67,7 @@ def read_runs(
 ) -> Runs:
     """Columns headed by one of the ids are the outputs."""
     if path.suffix.lower() in (".xlsx", ".xls", ".xlsm", ".ods"):
-        raise FractileError(f"{path.name} is a workbook. Save the sheet of runs as CSV, and give that file.")
+        return _workbook_runs(path, ids, decimal, progress)
     try:
         with path.open("rb") as file:
             return runs_in(file, path.name, ids, encoding=encoding, decimal=decimal, progress=progress)
@@ -96,6 +106,38 @@ def runs_in(
         except UnicodeError:
             raise FractileError(f"{name} is not all in {encoding}. Name its encoding with --encoding.") from None
     return table.finish()
+
+
+def _workbook_runs(path: Path, ids: Collection[str], decimal: str | None, progress: Progress) -> Runs:
+    """The one sheet that has outputs, as the CSV file that it would be saved as."""
+    wanted, sheets = {normal_id(each) for each in ids}, read_workbook(path).sheets
+    found = [
+        name
+        for name, grid in sheets.items()
+        if any(normal_id(cell_text(cell)) in wanted for row in grid[:_MOST_TITLE_ROWS] for cell in row)
+    ]
+    if len(found) > 1:
+        raise FractileError(
+            f"{path.name} has questions' ids on the sheets {listed(found, 5)}. Save the runs in a file of their own."
+        )
+    grid = sheets[found[0]] if found else []
+    typed = (
+        (f"{path.name}, row {number}, column {column_letters(at)}", cell)
+        for number, row in enumerate(grid, 1)
+        for at, cell in enumerate(row)
+        if isinstance(cell, str) and _NUMBER.fullmatch(cell)
+    )
+    mark = DecimalMark(decimal) if decimal else decimal_mark(typed)
+    rows = ([_as_written(cell, mark) for cell in row] for row in grid)
+    table = _Table(path.name, ids, rows, ";" if mark is DecimalMark.COMMA else ",", mark)
+    while batch := list(itertools.islice(rows, _BATCH_ROWS)):
+        table.add(batch)
+        progress(len(table.lines), len(grid))
+    return table.finish()
+
+
+def _as_written(cell: Cell, mark: DecimalMark) -> str:
+    return repr(cell).removesuffix(".0").replace(".", mark.sign) if isinstance(cell, float) else cell_text(cell)
 
 
 def csv_line(cells: Iterable[str], delimiter: str) -> str:

@@ -12,9 +12,10 @@ from engine.modelling.copula import Floats
 from engine.modelling.sampling import draw
 from engine.progress import Progress, unwatched
 from protocols.analysis.analysis import Analysis
+from protocols.analysis.choices import describe
 from protocols.analysis.wording import listed
 from protocols.formats.delimited import write_rows
-from protocols.formats.disk import output_file, require_free, write_output
+from protocols.formats.disk import output_file, read_bytes, require_free, write_output
 from protocols.modelling.dependence import pooled_dependence
 from protocols.modelling.pooled import fingerprint, maker_of, marginal_of, wanted_items, with_pooled_answer
 from protocols.modelling.records import Sampled
@@ -22,6 +23,7 @@ from protocols.numbers import counted
 
 DEFAULT_COUNT = 10_000
 DEFAULT_SEED = 0
+_NOTE_TITLE = "Samples drawn by Fractile"
 
 
 class Sampler:
@@ -57,6 +59,9 @@ class Sampler:
         self, path: Path, count: int, seed: int, *, force: bool = False, progress: Progress = unwatched
     ) -> Sampled:
         require_free_csv(path, force=force)
+        if (note := note_beside(path)).exists() and not read_bytes(note).startswith(_NOTE_TITLE.encode()):
+            raise FractileError(f"{note} would describe the samples, but another file has that name. Choose another.")
+        made = Sampled(file=path.name, fingerprint=self.fingerprint, count=count, seed=seed)
         batches, done = self.batches(count, seed), 0
         with output_file(path, force=force) as file:
             file.write(write_rows([self.ids]))
@@ -64,13 +69,37 @@ class Sampler:
                 file.write(number_lines(batch))
                 done += len(batch)
                 progress(done, count)
-        return Sampled(file=path.name, fingerprint=self.fingerprint, count=count, seed=seed)
+            write_output(note, self._note(made).encode(), force=True)
+        return made
 
     def describe(self, made: Sampled) -> str:
         return (
             f"{made.file} holds {counted(made.count, 'sample')} of {counted(len(self.ids), 'question')}, drawn under "
             f"{maker_of(self.analysis)} with random seed {made.seed}."
         )
+
+    def _note(self, made: Sampled) -> str:
+        """How the samples were drawn. It goes to the client, so it says nothing of any one expert."""
+        asked = [self.analysis.questions[item] for item in self.items]
+        matrix = write_rows([["", *self.ids], *zip(self.ids, *self.correlations.T.tolist(), strict=True)])
+        parts = [
+            [_NOTE_TITLE],
+            [
+                f"File: {made.file}",
+                f"Rows: {made.count}",
+                f"Random seed: {made.seed}",
+                f"Decision maker: {maker_of(self.analysis)}",
+                f"Settings: {describe(self.analysis.settings)}",
+            ],
+            ["Columns:", *(f"{each.id}: {each.unit or 'no unit'}" for each in asked)],
+            ["Correlations of the underlying normals:", *matrix.decode("utf-8-sig").splitlines()],
+            *([warning] for warning in self.warnings),
+        ]
+        return "\r\n\r\n".join(map("\r\n".join, parts)) + "\r\n"
+
+
+def note_beside(samples: Path) -> Path:
+    return samples.with_suffix(".about.txt")
 
 
 def require_free_csv(path: Path, *, force: bool) -> None:

@@ -80,17 +80,24 @@ def sample(
 ) -> None:
     """Write joint samples, one column for each target."""
     from protocols.modelling.dependence_results import as_data, pairs_table
-    from protocols.modelling.samples import Sampler
+    from protocols.modelling.samples import Sampler, note_beside
 
     analysis, warnings = scoring.analysed()
     sampler = Sampler(analysis, items or (), repair=repair)
     with progress_bar("Sampling") as progress:
         made = sampler.write(out, count, seed, force=force, progress=progress)
     if as_json:
-        drawn = {"file": str(out), "count": count, "seed": seed, "decision_maker": analysis.chosen_name}
+        drawn = {
+            "file": str(out),
+            "about": str(note_beside(out)),
+            "count": count,
+            "seed": seed,
+            "decision_maker": analysis.chosen_name,
+        }
         joint = {"items": sampler.ids, "correlations": sampler.correlations, **as_data(analysis, sampler.dependence)}
         return say_json(drawn | joint, sampler.warnings + warnings)
     say(sampler.describe(made))
+    say(f"{note_beside(out).name} records how they were drawn. Send it with them.")
     _say_tables([pairs_table(analysis, sampler.dependence)] if sampler.dependence.pairs else [])
     return say_warnings(sampler.warnings + warnings)
 
@@ -141,7 +148,12 @@ def fit(
 @grouped
 def invert(
     scoring: Scoring,
-    runs: Annotated[Path, typer.Argument(metavar="RUNS.csv", help="Model runs. Outputs are headed by an item id.")],
+    runs: Annotated[
+        Path,
+        typer.Argument(
+            metavar="RUNS.csv", help="Model runs, as CSV or a workbook. Outputs are headed by a question's id."
+        ),
+    ],
     out: Out,
     resample: Annotated[
         Path | None, typer.Option("--resample", metavar="FILE.csv", help="Also write an equally weighted resample.")

@@ -1,6 +1,5 @@
 """Asking an expert how pairs of quantities go together."""
 
-from collections.abc import Callable
 
 from rich.text import Text
 from textual import events
@@ -11,35 +10,37 @@ from textual.containers import Horizontal
 from engine.errors import FractileError
 from protocols.modelling.interview import (
     DependenceInterview,
-    chance_of,
     chance_problem,
     chance_readings,
     rationale_for,
     strength,
 )
-from protocols.modelling.pairs import pair_name
 from protocols.numbers import percent
-from tui.kit.dialogs import choose
+from tui.kit.dialogs import choose, confirm
 from tui.kit.flow import flow
 from tui.kit.inputs import NumberInput, TextInput
 from tui.kit.page import ExpertPage
 from tui.kit.text import Picture, Prose, labelled, one_line
 from tui.modelling.cloud import chance_picture
+from tui.session.page import SessionPage
 
 _DRAFT = "dependence"
 _SCALE = "50 means unrelated; above 50 they rise together; below 50 they are opposed."
 
 
 class DependenceSession(ExpertPage):
+    """In a session it lies over the review, and shares that screen's clock and menu."""
+
     TITLE = "Dependence"
     HELP = "modelling#asking-about-dependence"
     AUTO_FOCUS = "#chance"
     BINDINGS = [
-        Binding("tab", "switch", "Chance or rationale", priority=True),
-        Binding("ctrl+b", "previous", "Back"),
-        Binding("ctrl+n", "decline", "Decline this pair", show=False),
-        Binding("ctrl+o", "go_to", "Go to a pair", show=False),
-        Binding("escape", "menu", "More"),
+        Binding("tab", "switch", "Rationale", priority=True, tooltip="Switch between the chance and the rationale"),
+        Binding("pageup", "previous", "Previous pair", show=False),
+        Binding("ctrl+t", "session('faq')", "The expert says…"),
+        Binding("escape", "menu", "Menu"),
+        Binding("ctrl+g,f1", "help", "Help"),
+        Binding("question_mark", "help", show=False),
     ]
     CSS = """
     DependenceSession {
@@ -65,6 +66,10 @@ class DependenceSession(ExpertPage):
     def interview(self) -> DependenceInterview:
         self._interview = self._interview or DependenceInterview(self.study, self.expert)
         return self._interview
+
+    @property
+    def session(self) -> SessionPage | None:
+        return next((screen for screen in self.app.screen_stack if isinstance(screen, SessionPage)), None)
 
     def body(self) -> ComposeResult:
         for letter in "XY":
@@ -104,8 +109,12 @@ class DependenceSession(ExpertPage):
         self._rationale.set_text(kept[1] if kept else rationale_for(self.study, self.expert, interview.pair))
         self._chance.focus()
         self._chance.select_all()
-        self.set_position(f"Pair {interview.place + 1} of {len(interview.pairs)}")
+        self._show_position()
         self._echo()
+
+    def _show_position(self) -> None:
+        clock = f"   {self.session.interview.clock.reading()}" if self.session else ""
+        self.set_position(f"Pair {self.interview.place + 1} of {len(self.interview.pairs)}{clock}")
 
     def _recorded(self) -> float | None:
         """The saved chance, unless something else has been typed over it."""
@@ -135,7 +144,7 @@ class DependenceSession(ExpertPage):
         elif reply and not reply.probability and not self._chance.value:
             self.hint("This pair was declined. Enter goes on, or type a chance after all.")
         else:
-            self.hint(_SCALE)
+            self.hint((self.session and self.session.interview.clock.reminder()) or _SCALE)
 
     def on_input_changed(self) -> None:
         if not self.interview.done:
@@ -170,9 +179,10 @@ class DependenceSession(ExpertPage):
         return True
 
     async def _keep_typed(self) -> None:
-        """A chance that was typed and not entered is saved on the way out, if it can be."""
+        """What was typed and not entered is saved on the way out, if it can be."""
         if self._chance.value.strip() and self._chance.value != self._read_back and self._previewed():
             await self._record()
+        self._keep_rationale()
 
     def _keep_rationale(self) -> None:
         if self._read_back is not None and not self.interview.done:
@@ -191,6 +201,7 @@ class DependenceSession(ExpertPage):
         if self._read_back is not None and not self.interview.done:
             draft = (self.interview.pair.key, self._chance.value, self._rationale.text)
             self.study.drafts.write(_DRAFT, draft, expert=self.expert)
+            self._show_position()
 
     def on_descendant_blur(self, event: events.DescendantBlur) -> None:
         if event.widget is self._rationale:
@@ -221,29 +232,48 @@ class DependenceSession(ExpertPage):
     @flow
     async def action_go_to(self) -> None:
         await self._keep_typed()
-        options = {
-            place: f"{pair_name(self.study, pair)}: {reply.describe() if reply else 'not answered yet'}"
-            for place, pair in enumerate(self.interview.pairs)
-            for reply in [chance_of(self.study, self.expert, pair)]
-        }
-        self._move(await choose(self, "Go to which pair?", options, at=self.interview.place))
+        options = dict(enumerate(self.interview.contents()))
+        self._move(await choose(self, "Go to", options, at=self.interview.place))
 
     @flow
     async def action_back(self) -> None:
         await self._keep_typed()
-        self._keep_rationale()
         self.leave()
 
     @flow
-    async def action_menu(self) -> None:
-        actions: dict[Callable[[], object], str] = {
-            self._rationale.focus: "Write the rationale",
-            self.action_decline: "Decline this pair",
-            self.action_previous: "Back to the pair before",
-            self.action_go_to: "Go to another pair",
-            self.action_back: "Leave the pairs for now",
+    async def action_session(self, action: str) -> None:
+        await self._keep_typed()
+        await self.app.run_action(action, self.session)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "session" or self.session is not None
+
+    def other_actions(self) -> dict[str, str]:
+        own = {"decline": "The expert declines this pair", "previous": "Back one pair", "go_to": "Go to a pair"}
+        if not self.session:
+            return {**own, "back": "Leave for now"}
+        return {
+            "session('faq')": "The expert says…",
+            **own,
+            "back": "Go to the review",
+            "session('case')": "Show the case structure",
+            "session('pause')": "Pause",
+            "leave_session": "Leave the session",
         }
-        (await choose(self, "What next?", actions))()
+
+    @flow
+    async def action_leave_session(self) -> None:
+        await confirm(self, "Leave the session?", "Everything is kept, and it will go on from here.", "Leave")
+        await self._keep_typed()
+        self.keep_draft()
+        session = self.session
+        self.dismiss()
+        if session:
+            session.leave()
+
+    @flow
+    async def action_menu(self) -> None:
+        await self.app.run_action(await choose(self, "Session", self.other_actions()), self)
 
 
 def _in_percent(chance: float) -> str:

@@ -102,7 +102,7 @@ class InversionScreen(PooledPage):
         analysis, last = self.analysis, self.study.get(Inverted)
         ids = listed((analysis.questions[item].id for item in wanted_items(analysis)), 6)
         return (
-            "Press o to open a CSV file of model runs.\n\n"
+            "Press o to open a CSV file or workbook of model runs.\n\n"
             "Run your model some thousands of times, over wide ranges of its parameters, and give each run a row. "
             f"Head each output's column with the id of the question that asks about it ({ids}), in that question's "
             "unit. The other columns are the parameters."
@@ -127,7 +127,7 @@ class InversionScreen(PooledPage):
     @flow
     async def action_open(self) -> None:
         analysis = self.analysis
-        path = await pick_file(self, "Open a CSV file of model runs")
+        path = await pick_file(self, "Open a table of model runs")
 
         def work(decimal: DecimalMark | None, progress: Progress) -> Weighted:
             runs = read_runs(path, output_ids(analysis), decimal=decimal, progress=share_of(progress, 0, 5, 10))

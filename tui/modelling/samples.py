@@ -11,7 +11,7 @@ from protocols.analysis.wording import sentence
 from protocols.modelling.dependence_results import rank_text
 from protocols.modelling.pooled import maker_of
 from protocols.modelling.records import Sampled
-from protocols.modelling.samples import DEFAULT_COUNT, DEFAULT_SEED, Sampler, write_cdfs
+from protocols.modelling.samples import DEFAULT_COUNT, DEFAULT_SEED, Sampler, note_beside, write_cdfs
 from protocols.numbers import counted, distinct
 from tui.files.saving import pick_export
 from tui.kit.curves import Curve, CurvePlot
@@ -109,7 +109,7 @@ class SamplesScreen(PooledPage):
         self.remember(
             await run_job(self, "Sampling", lambda tell: sampler.write(path, count, seed, force=True, progress=tell))
         )
-        self.notify(f"Wrote {path}")
+        self.notify(f"Wrote {path}, and {note_beside(path).name} to send with it.")
 
     @flow
     async def action_tables(self) -> None:

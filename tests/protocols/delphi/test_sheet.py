@@ -88,6 +88,29 @@ def test_a_second_scale_of_confidence_is_refused(study, tmp_path):
         import_votes(study, tmp_path, "1,Q,a,b,no,20,")
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_points_out_of_five_are_not_mixed_with_per_cent(study, tmp_path, order):
+    files = ["1,P,a,b,yes,5,\n1,P,b,c,no,2,", "1,Q,a,b,no,80,\n1,Q,b,c,no,5,"][::order]
+    with pytest.raises(FractileError, match="the confidence 5 is on another scale than 80"):
+        import_votes(study, tmp_path, "\n".join(files))
+    import_votes(study, tmp_path, files[0])
+    with pytest.raises(FractileError, match="another scale"):
+        import_votes(study, tmp_path, files[1])
+
+
+def test_a_blank_form_lets_earlier_answers_stand(study, tmp_path):
+    open_round(prepare(study, "ab", "PQ"))
+    sit(study, "P", "ab")
+    sit(study, "Q", "ab")
+    open_round(study)
+    sit(study, "P", "ab")
+    write_form(study, "Q", tmp_path / "form.xlsx")
+    report = import_batch(study, read_files([tmp_path / "form.xlsx"], None))
+    assert (report.changes_anything, current_round(study)) == (True, None)
+    assert report.warnings == ["The form of Q is blank, so all their earlier answers stand."]
+    assert structure_of(study).count.tallies["a", "b"].yes == 2
+
+
 def test_every_problem_is_listed_and_nothing_is_imported(study, tmp_path):
     rows = ["1,P,a,b,maybe,,", "x,P,a,b,yes,,", "1,,a,b,yes,,", "1,P,a,a,yes,,", "1,P,a,c,yes,very,", "1,P,b,c,,low,"]
     rows += ["1,Q,a,b,yes,0.5,", "1,q,A,B,no,50,"]

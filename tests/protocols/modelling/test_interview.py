@@ -98,6 +98,9 @@ def test_pairs_that_single_out_the_seeds_are_pointed_out(panel):
     set_true_value(panel, "z", 30)
     pairs.add_pairs(panel, [XY])
     assert "Only targets are paired" in pairs.betrayal(panel)
+    set_true_value(panel, "y", 30)
+    pairs.replace_pairs(panel, [YZ])
+    assert "Only seeds are paired" in pairs.betrayal(panel)
 
 
 def test_closing_a_loop_takes_the_pairs_across_it(panel):

@@ -9,9 +9,10 @@ from engine.errors import FractileError
 from protocols.analysis.analysis import analyse
 from protocols.analysis.choices import set_user_weights
 from protocols.formats.cells import DecimalUnclear
+from protocols.formats.workbook import write_workbook
 from protocols.modelling import inversion_results as results
 from protocols.modelling.inversion import is_current, weigh, write_resample, write_weighted
-from protocols.modelling.runs import runs_in
+from protocols.modelling.runs import read_runs, runs_in
 
 CLEAN = "run,k,X,Y\n1,0.25,1.5,1200.5\n2,-3,11,25\n3,7,15,35\n4,0.5,30,5\n"
 
@@ -41,6 +42,23 @@ def test_runs_read_the_same_however_they_were_saved(text, encoding):
         "y": [1200.5, 25, 35, 5],
     }
     assert [(name, list(values)) for name, values in runs.parameters] == [("k", [0.25, -3, 7, 0.5])]
+
+
+def test_runs_may_be_a_sheet_of_a_workbook(tmp_path):
+    def read_book(sheets, **options):
+        (tmp_path / "runs.xlsx").write_bytes(write_workbook(sheets, choices={}, hints={}))
+        return read_runs(tmp_path / "runs.xlsx", ["X"], **options)
+
+    rows = [["k", "X", "note"], [1e-9, 1.234, "=A1"], [3, "2,5", "a;b"], [7, "1.500", ""]]
+    runs = read_book({"About": [["A model"]], "Runs": rows})
+    assert list(runs.outputs["x"]) == [1.234, 2.5, 1500]
+    assert runs.lines == ["1e-09;1,234;'=A1", '3;2,5;"a;b"', "7;1.500;"]
+    with pytest.raises(DecimalUnclear, match="row 3, column B"):
+        read_book({"Runs": [*rows[:2], rows[3]]})
+    with pytest.raises(FractileError, match="sheets One and Two"):
+        read_book({"One": rows, "Two": rows})
+    with pytest.raises(FractileError, match="no column headed"):
+        read_book({"About": [["A model"]]})
 
 
 @pytest.mark.parametrize(

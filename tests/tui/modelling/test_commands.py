@@ -30,6 +30,18 @@ def test_sample_repeats_for_a_seed_and_replaces_nothing_unasked(run, tmp_path):
     assert "no question “W”" in run("cdf", "t.csv", "--item", "W").stderr
 
 
+def test_samples_come_with_a_note_of_how_they_were_drawn(run, study, tmp_path):
+    state(study, "e1", {XY: 0.8})
+    assert "s.about.txt" in run("sample", "s.csv", "-n", "2", "--seed", "7").stdout
+    note = (tmp_path / "s.about.txt").read_text(encoding="utf-8")
+    for part in ("Random seed: 7", "Decision maker: user", "X: [kg]", ",X,Y,Z\nX,1,0.809016994"):
+        assert part in note
+    assert "E1" not in note
+    (tmp_path / "t.about.txt").write_text("Mine", encoding="utf-8")
+    assert run("sample", "t.csv", "--force").exit_code == 1
+    assert (tmp_path / "t.about.txt").read_text(encoding="utf-8") == "Mine"
+
+
 def test_a_repair_must_be_asked_for_and_shows_both_versions(run, study):
     state(study, "e1", {XY: 0.8, XZ: 0.8, YZ: 0.3})
     assert "--repair" in run("sample", "s.csv").stderr

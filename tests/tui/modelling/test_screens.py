@@ -1,3 +1,4 @@
+from protocols.cooke.interview import Interview
 from protocols.example.modelling import runs_file
 from protocols.modelling.interview import pairs_to_ask, rationale_for, stated_chances
 from protocols.modelling.pairs import add_pairs, chosen_pairs
@@ -7,6 +8,7 @@ from tests.driving import drive
 from tests.modelling_panel import XY, XZ, YZ, fill, state
 from tui.kit.page import Curtain
 from tui.modelling.dependence_session import DependenceSession
+from tui.session.page import session_screen
 
 
 async def name_file(driver, path):
@@ -40,7 +42,7 @@ async def test_going_back_declining_and_a_kill_lose_nothing(study):
     add_pairs(fill(study), [XY, XZ, YZ])
     async with drive(study, DependenceSession("e1")) as d:
         await d.type("70\tRain\t\n")
-        await d.press("escape", "2", "ctrl+b", "ctrl+b")
+        await d.press("escape", "1", "pageup", "pageup")
         await d.see("Pair 1 of 3")
         await d.type("75\n\n6\tUnfini")
         d.app.keep_drafts()
@@ -50,6 +52,22 @@ async def test_going_back_declining_and_a_kill_lose_nothing(study):
         async with drive(again, DependenceSession("e1")) as d:
             await d.see("Pair 3 of 3")
             assert "Unfini" in d.text
+
+
+async def test_in_a_session_the_pairs_share_its_clock_and_menu_and_show_no_id(study):
+    add_pairs(fill(study), [XY, XZ])
+    interview = Interview(study, "e1")
+    async with drive(study, session_screen(interview)) as d:
+        await d.see("Pair 1 of 2 0:00 of 4:00")
+        await d.press("ctrl+t", "1")
+        await d.see("Read out")
+        await d.press("enter", "escape", "4")
+        await d.see("Questions 1 and 3: to be asked")
+        await d.press("2", "escape", "7")
+        assert interview.paused
+        await d.press("enter", "7", "0", "escape", "8", "1")
+        await d.see("Thank you")
+    assert stated_chances(study, "e1", [XY, XZ]) == {XZ.ends: 0.7}
 
 
 async def test_pairs_are_chosen_and_a_contradiction_is_repaired(study):
