@@ -50,7 +50,7 @@ def commands():
     yield "## Every command"
     for name, command in every.items():
         arguments = [p.metavar or p.name.upper() for p in command.params if p.param_type_name == "argument"]
-        also = [f"`{option.opts[0]}`" for option in options[name] if option_row(option) in shared]
+        also = sorted(f"`{option.opts[0]}`" for option in options[name] if option_row(option) in shared)
         yield f"### fractile {name}"
         yield "    " + " ".join(["fractile", name, *arguments])
         yield wrapped(" ".join(command.help.split()) + f" Takes {', '.join(also)}." * bool(also))

@@ -5,16 +5,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from protocols.numbers import counted
-from tui.help.lookup import Index, Search, mark, words_of
+from tui.help.lookup import Hit, Index, Search, mark, words_of
 from tui.help.manual import Manual, place_of
 from tui.help.page_view import Spot
 from tui.kit.dialogs import Dialog
 from tui.kit.inputs import LineInput
-from tui.kit.listing import Column, Listing
+from tui.kit.listing import Cells, Column, Listing
 from tui.kit.look import MUTED, WARNING
 from tui.kit.text import Prose
 
-_LONGEST_EXCERPT = 300
+_LONGEST_EXCERPT = 220
 
 
 class Finder(Dialog[Spot]):
@@ -32,9 +32,9 @@ class Finder(Dialog[Spot]):
         Binding("enter", "open", "Open", priority=True),
     ]
 
-    def __init__(self, title: str, empty: str = "") -> None:
+    def __init__(self, title: str, first: Column) -> None:
         super().__init__(title, classes="wide")
-        self.listing = Listing(Column(flex=True), Column(flex=True), empty=empty)
+        self.listing = Listing(first, Column(flex=True))
         self.listing.can_focus, self.listing.one_click = False, True
         self.glimpse = Prose(id="glimpse")
 
@@ -51,7 +51,7 @@ class Finder(Dialog[Spot]):
 
 class IndexFinder(Finder):
     def __init__(self, manual: Manual) -> None:
-        super().__init__("Index: type a keyword")
+        super().__init__("Index: type a keyword", Column(flex=True))
         self._index = Index(manual)
 
     def on_mount(self) -> None:
@@ -74,27 +74,26 @@ class IndexFinder(Finder):
 
 class SearchFinder(Finder):
     def __init__(self, manual: Manual) -> None:
-        super().__init__("Search: type a few words")
+        super().__init__("Search: type a few words", Column(width=24))
         self._search = Search(manual)
         self._words: list[str] = []
-        self._places: dict[str, str] = {}
+        self._hits: list[Hit] = []
 
     def on_input_changed(self, event: LineInput.Changed) -> None:
         self._words = self._search.understood(event.value)
-        hits = self._search.hits(self._words)
-        self._places = {hit.section.topic: place_of(hit.section) for hit in hits}
+        self._hits = self._search.hits(self._words)
         self.listing.empty = "Nothing was found. Try other words, or the index." * bool(self._words)
-        self.listing.show({hit.section.topic: (hit.section.title, self._marked(hit.excerpt)) for hit in hits})
+        self.listing.show_virtual(len(self._hits), self._row)
         self.listing.action_jump(0)
 
-    def _marked(self, excerpt: str) -> Text:
-        text = Text(excerpt[:_LONGEST_EXCERPT])
-        mark(text, self._words, f"bold {WARNING}")
-        return text
+    def _row(self, at: int) -> Cells:
+        excerpt = Text(self._hits[at].excerpt[:_LONGEST_EXCERPT])
+        mark(excerpt, self._words, f"bold {WARNING}")
+        return self._hits[at].section.title, excerpt
 
     def on_listing_highlighted(self) -> None:
-        found = f"{counted(len(self._places), 'section')} for “{' '.join(self._words)}”"
-        self.glimpse.update(f"{self._places[self.listing.key]}\n{found}" if self._places else "")
+        found = f"{counted(len(self._hits), 'section')} for “{' '.join(self._words)}”"
+        self.glimpse.update(f"{place_of(self._hits[self.listing.cursor].section)}\n{found}" if self._hits else "")
 
     def on_listing_selected(self) -> None:
-        self.finish(Spot(self.listing.key, tuple(self._words)))
+        self.finish(Spot(self._hits[self.listing.cursor].section.topic, tuple(self._words)))

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.errors import FractileError
 from protocols.example import example_study
+from protocols.study.facts import new_uuid
 from protocols.study.study import Study
 from tui.home.overview import OverviewScreen
 
@@ -20,7 +22,10 @@ class Scratch:
     def __init__(self, app: "FractileApp") -> None:
         self._app = app
         self._own, self._had_study = app.study, app.has_study
-        self._folder = tempfile.TemporaryDirectory(prefix="fractile-tutorial-", ignore_cleanup_errors=True)
+        try:
+            self._folder = tempfile.TemporaryDirectory(prefix="fractile-tutorial-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise FractileError(f"The scratch copy cannot be made: {error.strerror or error}.") from error
         self._copy = Study.in_memory()
 
     async def enter(self) -> None:
@@ -35,7 +40,7 @@ class Scratch:
         study = example_study()
         prepare(study)
         await self._clear()
-        self._copy = study.save_as(Path(tempfile.mkdtemp(dir=self._folder.name), "example"))
+        self._copy = study.save_as(Path(self._folder.name, new_uuid()))
         self._app.study, self._app.has_study = self._copy, True
         await self._app.push_screen(OverviewScreen())
 

@@ -81,7 +81,7 @@ class HelpScreen(Guarded[None], ModalScreen[None]):
             self._top.update(Text.assemble("Help · ", (place_of(section), "bold")), layout=False)
 
     def _draw_keys(self, width: int) -> Text:
-        more = Text.assemble(("k", HEADING), (" shows all", MUTED))
+        more = Text("… press k for all", MUTED)
         if self.size.width >= _ROOM_FOR_A_COLUMN:
             pad, most = max(len(key.name) for key in self._keys) + 1, self.size.height - 5
             lines = [Text.assemble((key.name.ljust(pad), HEADING), key.does) for key in self._keys]

@@ -21,9 +21,9 @@ def _closed(scene: Scene) -> bool:
     return is_closed(scene.study, scene.expert(_EXPERT), _VARIABLE)
 
 
-def _asking(scene: Scene, *, dialog: bool) -> bool:
-    """Both rows are in, and there is a dialog about them, or there is none."""
-    return _closed(scene) or (len(_rows(scene)) == 2 and scene.in_dialog == dialog)
+def _asking(scene: Scene, *, menu: bool) -> bool:
+    """Both rows are in, and there is a menu about them, or there is none."""
+    return _closed(scene) or (len(_rows(scene)) == 2 and scene.shows(Menu) == menu)
 
 
 LESSON = Lesson(
@@ -59,20 +59,20 @@ LESSON = Lesson(
             "type 50 and 30, and press Enter for the rest.",
             DirectScreen,
             typed("50\n30\n\n"),
-            lambda scene: _asking(scene, dialog=True),
+            lambda scene: _asking(scene, menu=True),
         ),
         Step(
             "Each row is checked against its neighbours, and nothing is changed unseen. Press 1 to revise this one.",
             Menu,
             "1",
-            lambda scene: _asking(scene, dialog=False),
+            lambda scene: _asking(scene, menu=False),
             ("Revise this row",),
         ),
         Step(
             "Typing replaces a number, and ← and → slide its bar. Type 10, 30 and 60, with Enter after each.",
             DirectScreen,
             typed("10\n30\n60\n"),
-            lambda scene: _asking(scene, dialog=True),
+            lambda scene: _closed(scene) or (_asking(scene, menu=True) and _rows(scene)[1][0] <= _rows(scene)[0][0]),
         ),
         Step(
             "The rows now agree. A real expert would give a rationale here. Press 1 to close the table.",
