@@ -30,10 +30,12 @@ class Collation:
     """Above zero where the panel wants the arc. It still tells arcs apart where their support is equal."""
     quality: Floats
     """For each expert, the mean of their hit rates on arcs and on non-arcs; NaN without a yes or a no."""
+    confidence: Floats
+    """For each arc, the confidence behind yes less that behind no. It settles what is still a tie."""
 
     def wanted(self) -> list[int]:
         """The rows of the arcs that the panel wants, best supported first."""
-        order = np.lexsort((-self.margin, -self.support))
+        order = np.lexsort((-self.confidence, -self.margin, -self.support))
         return list(order[self.margin[order] > 0].tolist())
 
 
@@ -43,11 +45,11 @@ def majority(votes: Floats) -> Collation:
     total = np.abs(votes).sum(axis=1)
     lead = np.divide(margin, total, out=np.full(len(votes), np.nan), where=total > 0)
     yes, no = _sides(votes)
-    return Collation(((1 + lead) / 2).round(DIGITS), margin, _quality(yes, no, (1 + np.sign(margin)) / 2))
+    return Collation(((1 + lead) / 2).round(DIGITS), margin, _quality(yes, no, (1 + np.sign(margin)) / 2), margin)
 
 
 def dawid_skene(votes: Floats) -> Collation:
-    """Support is the probability of the arc, given how reliable each expert proves to be. Confidence is not used."""
+    """Support is the probability of the arc, given how reliable each expert proves to be, and not how confident."""
     answered = votes.any(axis=1)
     yes, no = _sides(votes[answered])
     ayes, noes = yes.sum(axis=1), no.sum(axis=1)
@@ -59,7 +61,7 @@ def dawid_skene(votes: Floats) -> Collation:
             break
     support, margin = np.full(len(votes), np.nan), np.zeros(len(votes))
     support[answered], margin[answered] = belief.round(DIGITS), log_odds.round(DIGITS)
-    return Collation(support, margin, _quality(yes, no, belief))
+    return Collation(support, margin, _quality(yes, no, belief), votes.sum(axis=1).round(DIGITS))
 
 
 def _sides(votes: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,5 @@
 """Asking an expert how pairs of quantities go together."""
 
-
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -240,9 +239,7 @@ class DependenceSession(ExpertPage):
         await self._keep_typed()
         self.leave()
 
-    @flow
     async def action_session(self, action: str) -> None:
-        await self._keep_typed()
         await self.app.run_action(action, self.session)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -264,7 +261,7 @@ class DependenceSession(ExpertPage):
     @flow
     async def action_leave_session(self) -> None:
         await confirm(self, "Leave the session?", "Everything is kept, and it will go on from here.", "Leave")
-        await self._keep_typed()
+        self._keep_rationale()
         self.keep_draft()
         session = self.session
         self.dismiss()

@@ -126,3 +126,9 @@ def test_on_insurance_three_experts_are_enough(insurance):
 @pytest.mark.parametrize("experts", [1, 3, 8])
 def test_on_insurance_a_unanimous_panel_gives_the_network(insurance, experts):
     assert simulate(insurance, [(1, 1)] * experts, 0)[:2] == (0, 0)
+
+
+def test_confidence_settles_a_tie_in_a_cycle(study, tmp_path):
+    for_each = "1,{0},a,b,yes,low,\n1,{0},b,a,yes,high,\n1,{0},c,d,yes,high,\n1,{0},d,c,yes,low,\n"
+    import_votes(study, tmp_path, "".join(map(for_each.format, "PQR")))
+    assert short(structure_of(study).arcs) == {"ba", "cd"}

@@ -59,13 +59,13 @@ async def test_in_a_session_the_pairs_share_its_clock_and_menu_and_show_no_id(st
     interview = Interview(study, "e1")
     async with drive(study, session_screen(interview)) as d:
         await d.see("Pair 1 of 2 0:00 of 4:00")
-        await d.press("ctrl+t", "1")
+        await d.press("6", "ctrl+t", "1")
         await d.see("Read out")
-        await d.press("enter", "escape", "4")
+        await d.press("enter", "backspace", "escape", "4")
         await d.see("Questions 1 and 3: to be asked")
         await d.press("2", "escape", "7")
         assert interview.paused
-        await d.press("enter", "7", "0", "escape", "8", "1")
+        await d.press("enter", "7", "0", "enter", "escape", "8", "1")
         await d.see("Thank you")
     assert stated_chances(study, "e1", [XY, XZ]) == {XZ.ends: 0.7}
 
