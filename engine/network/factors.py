@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.progress import Progress, share_of
 from engine.tables.table import Chain, Floats, Mixture, Table
 
 Factor = tuple[Sequence[int], Floats]
@@ -13,18 +14,27 @@ Factor = tuple[Sequence[int], Floats]
 _EXPAND_UP_TO_CELLS = 512
 
 
-def factorise(parents: Sequence[Sequence[int]], tables: Sequence[Table]) -> tuple[list[int], list[Factor]]:
+def factorise(
+    parents: Sequence[Sequence[int]], tables: Sequence[Table], progress: Progress
+) -> tuple[list[int], list[Factor]]:
     """The number of states of each variable, and the factors. Hidden variables are numbered after the real ones."""
     sizes = [table.shape[-1] for table in tables]
     factors: list[Factor] = []
+    cells = [math.prod(table.shape) for table in tables]
+    whole = []
     for child, table in enumerate(tables):
-        if math.prod(table.shape) > max(_EXPAND_UP_TO_CELLS, sum(table.shape) * table.shape[-1] ** 2):
+        if cells[child] > max(_EXPAND_UP_TO_CELLS, sum(table.shape) * table.shape[-1] ** 2):
             parts, weights = (table.tables, table.weights) if isinstance(table, Mixture) else ((table,), np.ones(1))
             chains = [chain for part in parts if (chain := part.chain())]
             if len(chains) == len(parts):
                 factors += _chained(chains, weights, parents[child], child, sizes)
                 continue
-        factors.append(((*parents[child], child), table.expand()))
+        whole.append(child)
+    done, total = 0, sum(cells[child] for child in whole)
+    for child in whole:
+        values = tables[child].expand(share_of(progress, done, done + cells[child], total))
+        factors.append(((*parents[child], child), values))
+        done += cells[child]
     return sizes, factors
 
 

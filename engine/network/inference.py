@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.errors import FractileError
 from engine.network.clusters import Cluster, cluster_tree
 from engine.network.factors import factorise
+from engine.progress import Progress, unwatched
 from engine.tables.table import Floats, Table
 
 Findings = Mapping[int, int]
@@ -29,9 +30,11 @@ class ImpossibleFindings(FractileError):
 class Inference:
     """Prepared once for a network whose tables are complete. A later question redoes only what its findings touch."""
 
-    def __init__(self, parents: Sequence[Sequence[int]], tables: Sequence[Table]) -> None:
+    def __init__(
+        self, parents: Sequence[Sequence[int]], tables: Sequence[Table], progress: Progress = unwatched
+    ) -> None:
         self._count = len(tables)
-        self._sizes, factors = factorise(parents, tables)
+        self._sizes, factors = factorise(parents, tables, progress)
         self._clusters, self._home = cluster_tree(self._sizes, factors)
         self._findings: dict[int, int] | None = None
         self._in_logs = False

@@ -1,12 +1,12 @@
 """The table of a ranked node."""
 
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from engine.progress import Progress
 from engine.ranked.functions import Spread, even_edges, sample_points
 from engine.ranked.mixminmax import mixminmax_rows
 from engine.ranked.parameters import DEFAULT_SAMPLE_SIZE, Function, check_parameters
@@ -17,6 +17,8 @@ from engine.tables.table import Floats, States, Table
 
 _SMALLEST_PAGE = 9
 _LARGEST_PAGE = 400_000
+_LARGEST_WMIN_PAGE = 20_000
+_LARGEST_LOOSE_PAGE = 700
 _ROWS_KEPT = 100_000
 # Starting a page costs about as much as this many more rows in it.
 _PAGE_COST = {"wmean": 20_000, "mixminmax": 10_000, "wmin": 25, "wmax": 25}
@@ -66,9 +68,10 @@ class RankedTable(Table):
         for parent in set(reversed_parents):
             self._points[parent] = 1 - self._points[parent]
         self._pages: dict[tuple[int, ...], Floats] = {}
-        # On the fine lattice of parents with unlike numbers of states, WMIN and WMAX are quickest in small pages.
-        unlike = function in ("wmin", "wmax") and len(regular) > 1 and sample_size > 1
-        largest = FEW_ROWS if unlike else _LARGEST_PAGE
+        largest = _LARGEST_PAGE
+        if function in ("wmin", "wmax") and sample_size > 1:
+            # Work can be stopped only between pages, and one is far slower off the lattice or on a fine one.
+            largest = FEW_ROWS if len(regular) > 1 else _LARGEST_LOOSE_PAGE if self._loose else _LARGEST_WMIN_PAGE
         self._page_sizes = [math.prod(shape[fixed:-1]) for fixed in range(len(shape))]
         self._fewest_fixed = next(fixed for fixed, size in enumerate(self._page_sizes) if size <= largest)
 
@@ -111,11 +114,12 @@ class RankedTable(Table):
             self._pages[fixed] = page
         return page
 
-    def _expanded(self) -> Floats:
+    def _expanded(self, progress: Progress) -> Floats:
         if self._fewest_fixed == 0:
             return self._page(())
-        whole = np.empty(self.shape)
-        for states in itertools.product(*map(range, self.shape[: self._fewest_fixed])):
+        whole, leading = np.empty(self.shape), self.shape[: self._fewest_fixed]
+        for done, states in enumerate(np.ndindex(*leading)):
+            progress(done, math.prod(leading))
             whole[states] = self._worked_out(states)
         return whole
 

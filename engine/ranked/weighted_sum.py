@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.progress import Progress
 from engine.tables.table import Chain, Floats, States, Table
 
 
@@ -32,7 +33,7 @@ class WeightedSumTable(Table):
             before = so_far
         return Chain(stays[0], steps)
 
-    def _expanded(self) -> Floats:
+    def _expanded(self, progress: Progress) -> Floats:
         whole = np.zeros(self.shape[-1])
         for term in self._terms:
             whole = whole[..., None, :] + term

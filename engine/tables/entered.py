@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -24,8 +25,8 @@ class EnteredRows:
     @classmethod
     def of(cls, rows: Mapping[Place, Sequence[float]], parents: int, outcomes: int) -> Self:
         return cls(
-            np.array(list(rows), dtype=np.intp).reshape(len(rows), parents),
-            np.array(list(rows.values()), dtype=np.float64).reshape(len(rows), outcomes),
+            np.fromiter(chain.from_iterable(rows), np.intp).reshape(len(rows), parents),
+            np.fromiter(chain.from_iterable(rows.values()), np.float64).reshape(len(rows), outcomes),
         )
 
     def __len__(self) -> int:

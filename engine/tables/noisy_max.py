@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.errors import FractileError
+from engine.progress import Progress
 from engine.tables.table import Chain, Floats, States, Table
 
 _ROUNDING = 1e-9
@@ -46,7 +47,7 @@ class NoisyMax(Table):
         pairs = zip(self.links, self._at_most, strict=True)
         return Chain(self.leak, [rises * link[:, np.newaxis] + stays * upto[:, np.newaxis] for link, upto in pairs])
 
-    def _expanded(self) -> Floats:
+    def _expanded(self, progress: Progress) -> Floats:
         at_most = np.cumsum(self.leak)
         for link in self._at_most:
             at_most = at_most[..., np.newaxis, :] * link

@@ -13,11 +13,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.limits import MAX_TABLE_CELLS, require_within
+from engine.progress import Progress, share_of, unwatched
 
 Floats = NDArray[np.float64]
 States = NDArray[np.intp]
 
-_ROWS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 16
 
 
 class Chain(NamedTuple):
@@ -29,7 +30,7 @@ class Chain(NamedTuple):
 
 
 class Table(ABC):
-    """A kind of table sets `shape` and defines `rows`. It overrides `_expanded` if it knows a faster way."""
+    """A kind of table sets `shape`, and works out some `rows` or all of them."""
 
     shape: tuple[int, ...]
     """The number of states of each parent, then of the child."""
@@ -54,20 +55,17 @@ class Table(ABC):
         """The rows numbered from `start` up to `stop`."""
         return self.rows(combinations(self.shape[:-1], start, min(stop, self.row_count)))
 
-    def expand(self) -> Floats:
+    def expand(self, progress: Progress = unwatched) -> Floats:
         """The whole table, in the shape `shape`. It may be the table's own array: do not write to it."""
         require_within(math.prod(self.shape), MAX_TABLE_CELLS, "cells in one table")
-        return self._expanded()
+        return self._expanded(progress)
 
     def chain(self) -> Chain | None:
         """A kind of table that has one is never expanded for inference."""
         return None
 
-    def _expanded(self) -> Floats:
-        whole = np.empty((self.row_count, self.shape[-1]))
-        for start in range(0, self.row_count, _ROWS_AT_ONCE):
-            whole[start : start + _ROWS_AT_ONCE] = self.block(start, start + _ROWS_AT_ONCE)
-        return whole.reshape(self.shape)
+    @abstractmethod
+    def _expanded(self, progress: Progress) -> Floats: ...
 
 
 def combinations(sizes: Sequence[int], start: int, stop: int) -> States:
@@ -107,7 +105,7 @@ class FullTable(Table):
         rows: Floats = self.values[tuple(states.T)]
         return rows
 
-    def _expanded(self) -> Floats:
+    def _expanded(self, progress: Progress) -> Floats:
         return self.values
 
 
@@ -131,10 +129,10 @@ class Mixture(Table):
             _add_given(total, table.rows(states), weight)
         return _rescaled(total)
 
-    def _expanded(self) -> Floats:
+    def _expanded(self, progress: Progress) -> Floats:
         total = np.zeros(self.shape)
-        for table, weight in zip(self.tables, self.weights, strict=True):
-            _add_given(total, table.expand(), weight)
+        for done, (table, weight) in enumerate(zip(self.tables, self.weights, strict=True)):
+            _add_given(total, table.expand(share_of(progress, done, done + 1, len(self.tables))), weight)
         return _rescaled(total)
 
 
@@ -148,8 +146,8 @@ def pool(tables: Sequence[Table], weights: Sequence[float]) -> Table:
 
 def _add_given(total: Floats, rows: Floats, weight: float) -> None:
     flat, given = total.reshape(-1), rows.reshape(-1)
-    for start in range(0, len(flat), _ROWS_AT_ONCE):  # in pieces, so that no third table is ever in memory
-        piece = slice(start, start + _ROWS_AT_ONCE)
+    for start in range(0, len(flat), _CELLS_AT_ONCE):  # in pieces, so that no third table is ever in memory
+        piece = slice(start, start + _CELLS_AT_ONCE)
         flat[piece] += weight * np.fmax(given[piece], 0.0)  # fmax turns NaN into 0
 
 

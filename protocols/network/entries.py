@@ -13,8 +13,9 @@ from msgspec.structs import replace
 from engine.errors import FractileError
 from engine.tables.rows import adds_up
 from protocols.network.graph import network_of, until_changed
-from protocols.network.records import DirectRow, Entry, NoisyRow, TableRationale, Unit, Variable
+from protocols.network.records import DirectRow, Entry, NoisyRow, TableAnswer, TableRationale, Unit, Variable
 from protocols.study.study import Study
+from protocols.tables.records import has_seen_panel
 
 E = TypeVar("E", bound=Entry)
 Given = tuple[tuple[str, str], ...]
@@ -22,6 +23,14 @@ Given = tuple[tuple[str, str], ...]
 Cause = tuple[int, int] | None
 """The position of a parent and of one of its states, or None for the leak."""
 LEAK: Cause = None
+
+
+def put_answer(study: Study, expert: str, variable: str, key: str, answer: TableAnswer) -> bool:
+    """Record an answer about a table, and say whether it differed. A change after the panel was shown is marked."""
+    current = study.get(type(answer), key, expert=expert)
+    same = current is not None and current.essence() == answer.essence()
+    marked = current.after_feedback if current and same else has_seen_panel(study, expert, variable)
+    return study.put(key, replace(answer, after_feedback=marked), expert=expert)
 
 
 def row_key(study: Study, variable: str, states: Sequence[int]) -> str:
@@ -38,13 +47,12 @@ def put_row(
     *,
     typed: Sequence[str] = (),
     unit: Unit = "probability",
-    after_feedback: bool = False,
 ) -> bool:
     """Record the row for these parent states, and say whether it differed."""
     network = network_of(study)
     fields = _fields(network[variable], _given(network.parents(variable), states), probabilities)
-    row = DirectRow(**fields, typed=tuple(typed), unit=unit, after_feedback=after_feedback)
-    return study.put(_key(variable, row.given), row, expert=expert)
+    row = DirectRow(**fields, typed=tuple(typed), unit=unit)
+    return put_answer(study, expert, variable, _key(variable, row.given), row)
 
 
 def remove_row(study: Study, expert: str, variable: str, states: Sequence[int]) -> bool:
@@ -84,13 +92,12 @@ def put_noisy_row(
     compound: bool = False,
     typed: Sequence[str] = (),
     unit: Unit = "probability",
-    after_feedback: bool = False,
 ) -> bool:
     """Record the effect of a cause as it was asked, or the leak. An ignorable state is the net row (1, 0, ..., 0)."""
     fields = _fields(network_of(study)[variable], _given_cause(study, variable, cause), probabilities)
     compound = compound and cause is not LEAK
-    row = NoisyRow(**fields, compound=compound, typed=tuple(typed), unit=unit, after_feedback=after_feedback)
-    return study.put(_key(variable, row.given), row, expert=expert)
+    row = NoisyRow(**fields, compound=compound, typed=tuple(typed), unit=unit)
+    return put_answer(study, expert, variable, _key(variable, row.given), row)
 
 
 def remove_noisy_row(study: Study, expert: str, variable: str, cause: Cause) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.errors import FractileError
 from engine.limits import MAX_FILE_BYTES, MAX_NODES, require_within
 from engine.progress import Progress, unwatched
+from engine.tables.noisy_max import NoisyMax
 from engine.tables.table import FullTable, Table
 from protocols.audience import Audience, panel_names
 from protocols.cooke.experts import normal_id
@@ -89,6 +90,7 @@ def _same_table(table: Table, network: Network, variable: str, record: ImportedT
 def export_file(study: Study, path: Path, options: ExportOptions, progress: Progress = unwatched) -> list[str]:
     """Returns the warnings. The file is written as it is made, since one table can take a gigabyte."""
     from protocols.network.pooling import model_for, required_network
+    from protocols.ranked.parameters import parameters_of
 
     suffix = path.suffix.lower()
     if suffix == ".dot":
@@ -99,6 +101,9 @@ def export_file(study: Study, path: Path, options: ExportOptions, progress: Prog
         withhold = panel_names(study).withhold
         model.title = withhold(model.title)
         model.network = Network(replace(v, description=withhold(v.description)) for v in model.network.values())
+    for name, table in model.tables.items():
+        if not isinstance(table, NoisyMax) and not (suffix == ".toml" and parameters_of(table)):
+            model.tables[name] = FullTable(table.expand(progress))  # Here, where it can be watched and stopped.
     rows = sum(table.row_count for table in model.tables.values())
     with output_file(path, force=options.force) as file:
         for done, piece in enumerate(network_text(model, suffix)):  # About one piece a row.

@@ -3,12 +3,12 @@
 import functools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from protocols.network.entries import LEAK, Cause, entered_rows, noisy_rows, stored
+from protocols.network.entries import LEAK, Cause, direct_rows, entered_rows, noisy_rows, stored
 from protocols.network.graph import Network, network_of
-from protocols.network.records import DirectRow, MethodChoice, NoisyRow
+from protocols.network.records import DirectRow, MethodChoice, NoisyRow, TableAnswer
 from protocols.study.facts import Fact
 from protocols.study.records import Expert
 from protocols.study.study import Study
@@ -50,6 +50,13 @@ class Method(ABC):
     def table(self, study: Study, expert: str, variable: str) -> "Table | None":
         """The expert's table over the network's own states, fit for pooling; None until there is one."""
 
+    @abstractmethod
+    def answers(self, study: Study, expert: str, variable: str) -> Iterable[TableAnswer]:
+        """What the table is made from."""
+
+    def revised_after_feedback(self, study: Study, expert: str, variable: str) -> int:
+        return sum(answer.after_feedback for answer in self.answers(study, expert, variable))
+
     def describe(self, study: Study, expert: str, variable: str) -> str:
         """How this expert gave the table, in a line for the report."""
         return self.title
@@ -74,6 +81,9 @@ class Direct(Method):
         rows = entered_rows(study, expert, variable)
         return FullTable.from_rows(network_of(study).shape(variable), rows) if rows else None
 
+    def answers(self, study: Study, expert: str, variable: str) -> Iterable[TableAnswer]:
+        return direct_rows(study, expert, variable).values()
+
 
 class Noisy(Method):
     name = "noisy-max"
@@ -81,9 +91,12 @@ class Noisy(Method):
     kinds = (NoisyRow,)
 
     def numbers(self, network: Network, variable: str) -> int | None:
-        """The cells of the parents' small tables. The leak is one more row, and each ignorable state one fewer."""
+        """The cells of the parents' small tables. The leak is one more row, and each ignorable state one fewer.
+
+        Even two states need their order: taking “yes” for the absent one would turn OR into AND.
+        """
         *parents, levels = network.shape(variable)
-        return sum(parents) * levels if parents and (network[variable].ordered or levels == 2) else None
+        return sum(parents) * levels if parents and network[variable].ordered else None
 
     def coverage(self, study: Study, expert: str, variable: str) -> Coverage:
         given = len(net_rows(study, expert, variable)) if stored(study, NoisyRow, expert, variable) else 0
@@ -91,6 +104,9 @@ class Noisy(Method):
 
     def table(self, study: Study, expert: str, variable: str) -> "Table | None":
         return noisy_table(study, expert, variable) if self.coverage(study, expert, variable).complete else None
+
+    def answers(self, study: Study, expert: str, variable: str) -> Iterable[TableAnswer]:
+        return noisy_rows(study, expert, variable).values()
 
 
 DIRECT, NOISY_MAX = Direct(), Noisy()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.errors import FractileError
 from engine.network.inference import Inference
+from engine.progress import Progress, unwatched
 from engine.tables.table import Floats, States, Table, combinations
 from protocols.network.graph import Network, find_state
 from protocols.network.model import Model
@@ -21,7 +22,7 @@ _ROWS_AT_ONCE = 20_000
 class Query:
     """Covers each variable whose table is complete, as are its ancestors'. The rest cannot affect those."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, progress: Progress = unwatched) -> None:
         self.model, self.network = model, model.network
         self.waiting: dict[str, str] = {}
         """Why each of the other variables cannot be worked out, as words that follow its name."""
@@ -32,13 +33,13 @@ class Query:
         self.variables = [name for name in self.network if name not in self.waiting]
         self._place = {name: index for index, name in enumerate(self.variables)}
         parents = [[self._place[link.parent] for link in self.network[name].links] for name in self.variables]
-        self._inference = Inference(parents, [model.tables[name] for name in self.variables])
+        self._inference = Inference(parents, [model.tables[name] for name in self.variables], progress)
 
     @classmethod
-    def of_whole(cls, model: Model) -> "Query":
+    def of_whole(cls, model: Model, progress: Progress = unwatched) -> "Query":
         if gaps := model.gaps():
             raise FractileError(" ".join([f"Every table must be complete for this, but {gaps}", *model.warnings]))
-        return cls(model)
+        return cls(model, progress)
 
     def marginals(self, findings: Findings) -> dict[str, Floats]:
         return dict(zip(self.variables, self._inference.marginals(self._placed(findings)), strict=True))

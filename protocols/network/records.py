@@ -1,9 +1,9 @@
 """What a study stores about its network. Everything refers to variables and states by id, which never changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct
 
 from protocols.study.facts import Fact, Home, Note
 
@@ -73,7 +73,14 @@ class TableRationale(Note, frozen=True, kw_only=True):
     HOME = Home.EXPERT
 
 
-class Entry(Fact, frozen=True, kw_only=True):
+class TableAnswer(Fact, frozen=True, kw_only=True):
+    """Anything that an expert says towards a table."""
+
+    after_feedback: bool = False
+    """Whether it was changed after they were shown the panel."""
+
+
+class Entry(TableAnswer, frozen=True, kw_only=True):
     """One distribution that an expert gave, with the question that it answered."""
 
     variable: str
@@ -83,7 +90,6 @@ class Entry(Fact, frozen=True, kw_only=True):
     probabilities: Probabilities
     typed: tuple[str, ...] = ()
     unit: Unit = "probability"
-    after_feedback: bool = False
 
     def essence(self) -> Hashable:
         return frozenset(zip(self.states, self.probabilities, strict=False))
@@ -142,10 +148,17 @@ class ImportedTable(Fact, frozen=True, kw_only=True):
     content: Cells | NoisyParameters | RankedParameters
 
     def describe(self) -> str:
-        if isinstance(self.content, Cells):
-            first = " ".join(f"{value:.6g}" for value in self.content.values[:12] if value is not None)
-            return f"{len(self.content.values):,} numbers beginning {first}"
-        return json.encode(self.content).decode()[:300]
+        match self.content:
+            case Cells(values):
+                return f"a full table ({_first(values)})"
+            case NoisyParameters(links, leak):
+                return f"Noisy-MAX (leak {_first(leak)}; causes {_first(sum(sum(links, ()), ()))})"
+            case RankedParameters(function, weights, variance):
+                return f"{function.upper()} (weights {_first(weights)}; variance {variance:.6g})"
+
+
+def _first(values: Sequence[float | None], most: int = 9) -> str:
+    return " ".join("–" if value is None else f"{value:.6g}" for value in values[:most]) + " …" * (len(values) > most)
 
 
 class TableWeights(Fact, frozen=True, kw_only=True):

@@ -114,8 +114,8 @@ def _about_variable(study: Study, model: Pooled, name: str, labels: Mapping[str,
         method = method_of(study, key, name)
         if (how := method.describe(study, key, name)) != method.title:
             remarks.append(f"{labels[key]}: {how}")
-        if revised := sum(row.after_feedback for _, row in _answers(study, key, name)):
-            remarks.append(f"{labels[key]} revised {counted(revised, 'row')} after the comparison with the panel.")
+        if revised := method.revised_after_feedback(study, key, name):
+            remarks.append(f"{labels[key]} revised {counted(revised, 'answer')} after the comparison with the panel.")
     blocks += [Bullets(remarks)] if remarks else []
     for key, label in labels.items():
         blocks += _reasons(study, key, name, label) if key in model.weights else []

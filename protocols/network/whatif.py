@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from engine.network.inference import ImpossibleFindings
+from engine.progress import Progress, unwatched
 from protocols.network.model import Model
 from protocols.network.query import Findings, Query, findings_in_words
 from protocols.numbers import rounded
@@ -24,9 +25,9 @@ def in_per_cent(chances: Sequence[float]) -> list[str]:
 
 
 class WhatIf:
-    def __init__(self, model: Model, findings: Findings | None = None) -> None:
+    def __init__(self, model: Model, findings: Findings | None = None, progress: Progress = unwatched) -> None:
         """Findings from an earlier model are taken over, unless they cannot hold in this one."""
-        self.query, self.network = Query(model), model.network
+        self.query, self.network = Query(model, progress), model.network
         self.findings: dict[str, int] = {}
         self.marginals = self._before = self.query.marginals({})
         self._chance = 1.0

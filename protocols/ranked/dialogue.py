@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from protocols.network.entries import entered_rows, put_row
+from protocols.network.entries import entered_rows, put_answer, put_row
 from protocols.network.graph import network_of
 from protocols.network.methods import choose_method
 from protocols.ranked.records import Reply
 from protocols.ranked.wording import listed
 from protocols.study.study import Study
-from protocols.tables.standing import has_seen_panel
 
 if TYPE_CHECKING:
     from protocols.tables.row_entry import GivenRow
@@ -124,7 +123,7 @@ class Dialogue(ABC):
                     if reply is None:
                         self.study.remove(Reply, self.stored_key(key), expert=self.expert)
                     else:
-                        self.study.put(self.stored_key(key), reply, expert=self.expert)
+                        put_answer(self.study, self.expert, self.variable, self.stored_key(key), reply)
                 choose_method(self.study, self.expert, self.variable, self.METHOD)
                 self._conclude()
         except BaseException:
@@ -138,9 +137,8 @@ class Dialogue(ABC):
 
     def give_row(self, place: tuple[int, ...], row: "GivenRow") -> None:
         where = self.study, self.expert, self.variable
-        seen = has_seen_panel(*where)
         with self.study.change():
-            put_row(*where, place, row.probabilities, typed=row.typed, unit=row.unit.value, after_feedback=seen)
+            put_row(*where, place, row.probabilities, typed=row.typed, unit=row.unit.value)
             self.record({})
 
     def row_step(self, place: tuple[int, ...], stage: str, note: str = "") -> Step:

@@ -1,5 +1,6 @@
 """Fit to rows: parameters proposed from the rows that an expert has entered directly."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -83,10 +84,12 @@ def proposals(study: Study, expert: str, variable: str, progress: Progress = unw
     for function in FUNCTIONS if len(shape) > 2 else FUNCTIONS[:1]:
         progress(len(found), len(FUNCTIONS) + 1)
         found.append(as_ranked(fit_ranked(function, shape, states, rows, falling)))
-    progress(len(found), len(FUNCTIONS) + 1)
-    noisy = fit_noisy_max(shape, states, rows, falling)
-    words = f"Each cause raises {family[-1].label} by itself, and the strongest effect is the one that shows."
-    found.append(Proposal("Noisy-MAX", words, noisy, entered, lambda: _set_noisy(study, expert, variable, noisy.table)))
+    if NOISY_MAX.numbers(network, variable):
+        progress(len(found), len(FUNCTIONS) + 1)
+        noisy = fit_noisy_max(shape, states, rows, falling)
+        words = f"Each cause raises {family[-1].label} by itself, and the strongest effect is the one that shows."
+        accept = functools.partial(_set_noisy, study, expert, variable, noisy.table)
+        found.append(Proposal(NOISY_MAX.title, words, noisy, entered, accept))
     return sorted(found, key=lambda one: (not one.determined, round(one.fit.mean_error, 3), one.fit.unknowns))
 
 

@@ -11,10 +11,11 @@ from engine.errors import FractileError
 from engine.ranked.functions import Spread, even_edges, most_likely, quantile
 from engine.ranked.variance import reach, variance_for
 from engine.ranked.weights import Fit
+from protocols.network.entries import put_answer
 from protocols.numbers import with_unit
 from protocols.ranked.dialogue import SUMMARY, Dialogue, Step, Typed
 from protocols.ranked.dividing import agreed_scales
-from protocols.ranked.parameters import USUAL_VARIANCE, put_if_changed, ranked_table
+from protocols.ranked.parameters import USUAL_VARIANCE, ranked_table
 from protocols.ranked.questions import CONFIRM, SPREAD, Questions
 from protocols.ranked.records import InterviewResult
 from protocols.ranked.rulers import Scenario
@@ -57,7 +58,7 @@ class RankedInterview(Dialogue):
     def _conclude(self) -> None:
         """A table stands only while every answer behind it does."""
         if self.finished:
-            put_if_changed(self.study, self.expert, self.variable, self._result)
+            put_answer(self.study, self.expert, self.variable, self.variable, self._result)
         else:
             self.study.remove(InterviewResult, self.variable, expert=self.expert)
 

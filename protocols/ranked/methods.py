@@ -1,11 +1,12 @@
 """The ranked methods and the weighted sum, as the rest of the network sees them. Only `table` loads NumPy."""
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from protocols.network.graph import Network, network_of
-from protocols.network.methods import Coverage, Method
-from protocols.network.records import DirectRow
+from protocols.network.methods import DIRECT, Coverage, Method
+from protocols.network.records import DirectRow, TableAnswer
 from protocols.ranked.parameters import applicable, ranked_table
 from protocols.ranked.records import InterviewResult, Ranked, Reply, Scale, SetParameters
 from protocols.ranked.weighted_sum import WeightedSumInterview
@@ -46,6 +47,9 @@ class RankedMethod(Method):
         ranked = applicable(study, self.stored, expert, variable)
         return ranked_table(study, ranked) if ranked else None
 
+    def answers(self, study: Study, expert: str, variable: str) -> Iterable[TableAnswer]:
+        return filter(None, [applicable(study, self.stored, expert, variable)])
+
     def describe(self, study: Study, expert: str, variable: str) -> str:
         ranked = applicable(study, self.stored, expert, variable)
         if ranked is None:
@@ -72,8 +76,7 @@ class InterviewMethod(RankedMethod):
         needed = self.numbers(network_of(study), variable) or 1
         if applicable(study, self.stored, expert, variable):
             return Coverage(needed, needed)
-        begun = f"{variable} | {self.name} | likely"
-        return Coverage(min(sum(key.startswith(begun) for key in study.all(Reply, expert=expert)), needed - 1), needed)
+        return Coverage(min(len(_replies(study, expert, f"{variable} | {self.name} | likely")), needed - 1), needed)
 
 
 class WeightedSumMethod(Method):
@@ -92,12 +95,19 @@ class WeightedSumMethod(Method):
     def table(self, study: Study, expert: str, variable: str) -> "Table | None":
         return WeightedSumInterview(study, expert, variable).table()
 
+    def answers(self, study: Study, expert: str, variable: str) -> Iterable[TableAnswer]:
+        return [*DIRECT.answers(study, expert, variable), *_replies(study, expert, f"{variable} | {self.name} | ")]
+
     def describe(self, study: Study, expert: str, variable: str) -> str:
         interview = WeightedSumInterview(study, expert, variable)
         if not interview.coverage().complete:
             return self.title
         found = interview.weights()
         return f"{self.title}: {in_shares(interview.parents, found.weights)}; inconsistency {found.inconsistency:.3f}."
+
+
+def _replies(study: Study, expert: str, start: str) -> list[Reply]:
+    return [reply for key, reply in study.all(Reply, expert=expert).items() if key.startswith(start)]
 
 
 RANKED, INTERVIEW, WEIGHTED_SUM = RankedMethod(), InterviewMethod(), WeightedSumMethod()

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from msgspec.structs import asdict, replace
 
 from engine.ranked.parameters import Function, check_parameters
+from protocols.network.entries import put_answer
 from protocols.network.graph import network_of
 from protocols.network.methods import choose_method
 from protocols.network.records import RankedParameters, Variable
 from protocols.ranked.records import Axis, InterviewResult, Ranked, SetParameters
 from protocols.ranked.scales import rises, scale_of
 from protocols.study.study import Study
-from protocols.tables.standing import has_seen_panel
 
 if TYPE_CHECKING:
     from engine.ranked.table import RankedTable
@@ -44,15 +44,8 @@ def starting_parameters(study: Study, expert: str, variable: str) -> Ranked:
 def set_parameters(study: Study, expert: str, variable: str, ranked: Ranked) -> None:
     check_parameters(ranked.function, ranked.weights, ranked.variance, ranked.sample_size, len(ranked.axes) - 1)
     with study.change():
-        put_if_changed(study, expert, variable, SetParameters(**asdict(ranked)))
+        put_answer(study, expert, variable, variable, SetParameters(**asdict(ranked)))
         choose_method(study, expert, variable, "ranked")
-
-
-def put_if_changed(study: Study, expert: str, variable: str, ranked: Ranked) -> None:
-    """A change made after the expert has seen the panel's rows is marked as such."""
-    current = study.get(type(ranked), variable, expert=expert)
-    if current is None or current.essence() != ranked.essence():
-        study.put(variable, replace(ranked, after_feedback=has_seen_panel(study, expert, variable)), expert=expert)
 
 
 def ranked_table(study: Study, ranked: Ranked) -> "RankedTable":

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.ranked.parameters import DEFAULT_SAMPLE_SIZE, Function
+from protocols.network.records import TableAnswer
 from protocols.numbers import exact, with_unit
 from protocols.study.facts import Fact, Home
 
@@ -35,7 +36,7 @@ class Axis(Struct, frozen=True):
     """The expert's own, if the parameters were given in real units."""
 
 
-class Ranked(Fact, frozen=True, kw_only=True):
+class Ranked(TableAnswer, frozen=True, kw_only=True):
     """The ranked parameters of the variable that is its key."""
 
     function: Function
@@ -44,7 +45,6 @@ class Ranked(Fact, frozen=True, kw_only=True):
     sample_size: int = DEFAULT_SAMPLE_SIZE
     axes: tuple[Axis, ...]
     """The parents in the order of the weights, then the variable."""
-    after_feedback: bool = False
 
     def essence(self) -> Hashable:
         return replace(self, after_feedback=False)
@@ -77,7 +77,7 @@ class InterviewResult(Ranked, frozen=True, kw_only=True):
     HOME = Home.EXPERT
 
 
-class Reply(Fact, frozen=True, kw_only=True):
+class Reply(TableAnswer, frozen=True, kw_only=True):
     """One answer in the interview about a table. Its key is the variable, the kind of question and its subject."""
 
     TABLE = "table_interview_replies"

@@ -51,12 +51,12 @@ def expert_table(study: Study, expert: str, variable: str) -> ExpertTable:
     return kind(study, expert, variable)
 
 
-def doubts(table: ExpertTable, about: Place | None = None) -> list[Doubt]:
+def doubts(table: ExpertTable, about: Place | None = None, progress: Progress = unwatched) -> list[Doubt]:
     """What the chosen check finds in the whole table, or about one row, which then comes first in each doubt."""
     check = checks_of(table.study).internal
     if check == "off" or not table.variable.ordered or (check == "shape" and not isinstance(table, Sheet)):
         return []
-    rows = table.rows()
+    rows = table.rows(progress)
     if about is not None and about not in rows:
         return []
     found = _broken_runs(table, rows, about) if check == "shape" else _against_direction(table, rows, about)
@@ -67,8 +67,8 @@ def doubts(table: ExpertTable, about: Place | None = None) -> list[Doubt]:
     ]
 
 
-def open_doubts(table: ExpertTable, about: Place | None = None) -> list[Doubt]:
-    return [doubt for doubt in doubts(table, about) if not doubt.reason]
+def open_doubts(table: ExpertTable, about: Place | None = None, progress: Progress = unwatched) -> list[Doubt]:
+    return [doubt for doubt in doubts(table, about, progress) if not doubt.reason]
 
 
 def keep_row(table: ExpertTable, place: Place, reason: str) -> None:

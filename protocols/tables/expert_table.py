@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.progress import Progress, unwatched
 from engine.tables.entered import EnteredRows, Place
 from engine.tables.rows import Row
 from engine.tables.table import Floats, States, Table, combinations
@@ -14,10 +15,10 @@ from protocols.network.entries import row_key
 from protocols.network.graph import Network, network_of
 from protocols.network.methods import table_of
 from protocols.study.study import Study
-from protocols.tables.standing import has_seen_panel
 
 LARGEST_COMPARED_WHOLE = 5_000
 _SAMPLED_ROWS = 500
+_ROWS_PER_REPORT = 10
 
 
 class RowQuestion(NamedTuple):
@@ -46,8 +47,14 @@ def compared_places(sizes: Sequence[int]) -> States:
     return np.array(sorted(places), dtype=np.intp)
 
 
-def rows_at(table: Table, places: States) -> Floats:
-    return table.expand().reshape(len(places), -1) if len(places) == table.row_count else table.rows(places)
+def rows_at(table: Table, places: States, progress: Progress) -> Floats:
+    if len(places) == table.row_count:
+        return table.expand(progress).reshape(len(places), -1)
+    parts = []
+    for start in range(0, len(places), _ROWS_PER_REPORT):
+        progress(start, len(places))
+        parts.append(table.rows(places[start : start + _ROWS_PER_REPORT]))
+    return np.concatenate(parts)
 
 
 class ExpertTable:
@@ -62,13 +69,13 @@ class ExpertTable:
         self.headings = [parent.label for parent in self.parents]
         self.outcomes = self.variable.state_labels
 
-    def rows(self) -> dict[Place, Row]:
+    def rows(self, progress: Progress = unwatched) -> dict[Place, Row]:
         """The rows that the checks compare, in the order in which they were given."""
         table = table_of(self.study, self.expert, self.variable.id)
         if table is None:
             return {}
         places = compared_places(self.sizes)
-        pairs = zip(places.tolist(), rows_at(table, places).tolist(), strict=True)
+        pairs = zip(places.tolist(), rows_at(table, places, progress).tolist(), strict=True)
         return {tuple(place): tuple(row) for place, row in pairs if not math.isnan(row[0])}
 
     def describe(self, place: Place) -> str:
@@ -83,10 +90,6 @@ class ExpertTable:
 
     def as_arrays(self, rows: dict[Place, Row]) -> EnteredRows:
         return EnteredRows.of(rows, len(self.parents), len(self.outcomes))
-
-    @property
-    def has_seen_panel(self) -> bool:
-        return has_seen_panel(self.study, self.expert, self.variable.id)
 
 
 def checked_directions(network: Network, variable: str) -> dict[int, int]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.errors import FractileError
+from engine.progress import Progress, unwatched
 from engine.tables.entered import Place
 from engine.tables.noisy_max import compound_from_net, net_from_compound
 from engine.tables.rows import Row
@@ -69,6 +70,7 @@ class NoisySheet(Sheet):
 
     def question(self, place: Place) -> RowQuestion:
         effect = self.variable.label
+        none = f"With no effect it stays “{self.outcomes[0]}”."
         if self._causes[place] is None:
             proviso = "none of the listed causes is at work, but anything unlisted may be (the leak)"
             return RowQuestion([], proviso, f"How likely is each state of {effect}?")
@@ -79,7 +81,7 @@ class NoisySheet(Sheet):
         return RowQuestion(
             [(cause, state)],
             "nothing else at all is at work",
-            f"How likely is this alone to give each state of {effect}?",
+            f"How likely is this alone to give each state of {effect}? {none}",
         )
 
     def answer(self, place: Place) -> Row | None:
@@ -118,7 +120,7 @@ class NoisySheet(Sheet):
         """The compound answers that the leak, as it now stands, rules out."""
         return [place for place in self.entries if self._causes[place] not in self._net]
 
-    def rows(self) -> dict[Place, Row]:
+    def rows(self, progress: Progress = unwatched) -> dict[Place, Row]:
         causes = [self._causes[place] for place in self.entries]
         return {self.place_of(cause): self._net[cause] for cause in causes if cause and cause in self._net}
 
@@ -135,14 +137,7 @@ class NoisySheet(Sheet):
         if row is None:
             remove_noisy_row(*where)
             return
-        put_noisy_row(
-            *where,
-            row.probabilities,
-            compound=row.compound,
-            typed=row.typed,
-            unit=row.unit.value,
-            after_feedback=self.has_seen_panel,
-        )
+        put_noisy_row(*where, row.probabilities, compound=row.compound, typed=row.typed, unit=row.unit.value)
 
 
 def _is_compound(entry: Entry) -> bool:

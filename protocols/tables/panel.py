@@ -1,13 +1,14 @@
 """One variable's tables across the panel: the analyst's summary, and the nameless comparison for each expert."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.errors import FractileError
-from engine.progress import Progress, unwatched
-from engine.tables.entered import EnteredRows
+from engine.progress import Progress, share_of, unwatched
+from engine.tables.entered import EnteredRows, Place
 from engine.tables.monotonicity import shown_direction
 from engine.tables.panel import panel_distances
 from engine.tables.shapes import Shape, usual_shape
@@ -22,6 +23,7 @@ from protocols.tables.expert_table import checked_directions, compared_places, r
 from protocols.tables.records import ClosedTable, checks_of
 
 _EFFECT = {1: "raises", -1: "lowers"}
+_NEARNESS = ((0.1, "close"), (0.3, "apart"), (math.inf, "far apart"))
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,21 @@ class PanelSummary:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """What an expert is shown. It holds nothing that belongs to any one other expert."""
+class ComparedRow:
+    place: Place
+    apart: str
+    """In points or, where only one other expert gave the row, in a word."""
+    own: list[float]
+    others: list[float] | None
+    """Their mean. The mean of one would be that expert's own answer, so it is withheld."""
 
-    places: States
-    own: Standing
+
+@dataclass(frozen=True)
+class Comparison:
+    """What an expert is shown. It holds no number that belongs to any one other expert."""
+
+    rows: list[ComparedRow]
+    """Furthest first."""
     sentences: list[str]
 
 
@@ -64,9 +76,8 @@ def summarise(study: Study, variable: str, progress: Progress = unwatched) -> Pa
     places = compared_places(network.shape(variable)[:-1])
     experts, tables = panel(study), {}
     for done, expert in enumerate(experts):
-        progress(done, len(experts))
         if (table := table_of(study, expert, variable)) is not None:
-            tables[expert] = rows_at(table, places)
+            tables[expert] = rows_at(table, places, share_of(progress, done, done + 1, len(experts)))
     if not tables:
         return PanelSummary(places, {})
     apart = panel_distances(np.stack(list(tables.values())))
@@ -120,10 +131,13 @@ def compare(study: Study, expert: str, variable: str, progress: Progress = unwat
         return None
     network = network_of(study)
     others = [standing for key, standing in summary.experts.items() if key != expert]
-    sentences = [
-        f"On average your rows are {100 * own.mean_distance:.0f} points in 100 away from those of "
-        f"{counted(len(others), 'other expert')}."
-    ]
+    averaged = sum(~np.isnan(other.rows[:, 0]) for other in others) > np.ones(len(summary.places))
+    sentences = ["Only one other expert has given these rows, so you see how near you are but not their numbers."]
+    if averaged.any():
+        sentences = [
+            f"On average your rows are {100 * own.distance[averaged].mean():.0f} points in 100 away from those of "
+            f"{len(others)} other experts."
+        ]
     for at, direction in own.directions.items():
         if direction and (against := sum(other.directions[at] == -direction for other in others)):
             sentences.append(
@@ -138,7 +152,14 @@ def compare(study: Study, expert: str, variable: str, progress: Progress = unwat
         )
     if len(summary.places) < network.row_count(variable):
         sentences.append(f"The table is large, so a sample of {len(summary.places):,} rows was compared.")
-    return Comparison(summary.places, own, sentences)
+    return Comparison([_compared(summary.places, own, at, averaged[at]) for at in own.furthest_first()], sentences)
+
+
+def _compared(places: States, own: Standing, at: int, averaged: bool) -> ComparedRow:
+    place, row, distance = tuple(places[at].tolist()), own.rows[at].tolist(), own.distance[at]
+    if averaged:
+        return ComparedRow(place, f"{100 * distance:.0f} points", row, own.others[at].tolist())
+    return ComparedRow(place, next(word for limit, word in _NEARNESS if distance < limit), row, None)
 
 
 def close_table(study: Study, expert: str, variable: str, *, compared: bool) -> None:

@@ -65,3 +65,8 @@ class ClosedTable(Fact, frozen=True, kw_only=True):
     @classmethod
     def reconcile(cls, values: Sequence[Self]) -> Self:
         return max(values, key=lambda value: value.compared)
+
+
+def has_seen_panel(study: Study, expert: str, variable: str) -> bool:
+    closed = study.get(ClosedTable, variable, expert=expert)
+    return closed is not None and closed.compared

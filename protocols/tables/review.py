@@ -7,7 +7,6 @@ from protocols.network.methods import Coverage, coverage_of, method_of
 from protocols.study.study import Study
 from protocols.tables.consistency import doubts, expert_table
 from protocols.tables.panel import disputed_links, summarise
-from protocols.tables.sheet import Sheet
 
 _FURTHEST_NAMED = 3
 
@@ -44,7 +43,7 @@ def review(study: Study, variable: str) -> Review:
     experts = {}
     for expert, standing in summary.experts.items():
         table = expert_table(study, expert, variable)
-        found = doubts(table)
+        found, method = doubts(table), method_of(study, expert, variable)
         furthest = [
             (
                 table.network.describe_row(variable, summary.places[at].tolist()) or table.variable.label,
@@ -55,13 +54,13 @@ def review(study: Study, variable: str) -> Review:
         ]
         kept = (doubt for doubt in found if doubt.reason)
         experts[expert] = ExpertReview(
-            method_of(study, expert, variable).title,
+            method.title,
             coverage_of(study, expert, variable),
             standing.shape or "",
             standing.mean_distance,
             furthest,
             sum(not doubt.reason for doubt in found),
             [f"{table.describe(doubt.row)}, against {table.describe(doubt.other)}: {doubt.reason}" for doubt in kept],
-            sum(entry.after_feedback for entry in table.entries.values()) if isinstance(table, Sheet) else 0,
+            method.revised_after_feedback(study, expert, variable),
         )
     return Review(experts, disputed_links(study, variable, summary))

@@ -5,12 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 from engine.errors import FractileError, LimitError
+from engine.progress import Progress, unwatched
 from engine.tables.entered import Place
 from engine.tables.rows import Row
 from protocols.network.entries import direct_rows, put_row, remove_row
 from protocols.network.graph import find_state
 from protocols.network.methods import DIRECT, MAX_DIRECT_ROWS, Coverage, Method, choose_method, method_of
-from protocols.network.records import Entry, NoisyRow
+from protocols.network.records import DirectRow, Entry, NoisyRow
 from protocols.study.study import Study
 from protocols.tables.expert_table import ExpertTable, RowQuestion, row_question
 from protocols.tables.records import PinnedRow
@@ -151,18 +152,29 @@ class DirectSheet(Sheet):
     def question(self, place: Place) -> RowQuestion:
         return row_question(self.network, self.variable.id, place)
 
-    def rows(self) -> dict[Place, Row]:
+    def rows(self, progress: Progress = unwatched) -> dict[Place, Row]:
         return {place: entry.probabilities for place, entry in self.entries.items()}
 
     def _read(self) -> Mapping[Place, Entry]:
         return direct_rows(self.study, self.expert, self.variable.id)
+
+    def _save(self, changes: Changes) -> None:
+        """Reading a large table again would take longer than saving it, so only the changed rows are."""
+        entries = dict(self.entries)
+        super()._save(changes)
+        for place in changes:
+            if row := self.study.get(DirectRow, self.key(place), expert=self.expert):
+                entries[place] = row
+            else:
+                entries.pop(place, None)
+        self._revision, self._entries = self.study.revision, entries
 
     def _write(self, place: Place, row: GivenRow | None) -> None:
         where = self.study, self.expert, self.variable.id, place
         if row is None:
             remove_row(*where)
         else:
-            put_row(*where, row.probabilities, typed=row.typed, unit=row.unit.value, after_feedback=self.has_seen_panel)
+            put_row(*where, row.probabilities, typed=row.typed, unit=row.unit.value)
 
 
 def place_at(sizes: Sequence[int], index: int) -> Place:

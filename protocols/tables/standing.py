@@ -40,6 +40,8 @@ def size_advice(network: Network, variable: str) -> str:
     return ""
 
 
-def has_seen_panel(study: Study, expert: str, variable: str) -> bool:
-    closed = study.get(ClosedTable, variable, expert=expert)
-    return closed is not None and closed.compared
+def order_advice(network: Network, variable: str) -> str:
+    """What a variable with causes goes without while its states have no order, as after an import."""
+    if network[variable].ordered or not network[variable].links:
+        return ""
+    return "Its states are not marked as in order, so rows are not checked and Noisy-MAX is not offered."

@@ -133,7 +133,9 @@ def query(
     from protocols.network.query import Query, findings_in_words, read_findings
 
     model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
-    findings, asked = read_findings(model.network, given or ()), Query.of_whole(model)
+    findings = read_findings(model.network, given or ())
+    with progress_bar("Working out the network") as progress:
+        asked = Query.of_whole(model, progress)
     marginals = {
         name: dict(zip(model.network[name].state_labels, marginal.tolist(), strict=True))
         for name, marginal in asked.marginals(findings).items()
@@ -179,7 +181,8 @@ def scenarios(
     model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
     findings = read_findings(model.network, given or ())
     with progress_bar("Drawing scenarios") as progress:
-        write_scenarios(Query.of_whole(model), findings, out, count, seed=seed, force=force, progress=progress)
+        asked = Query.of_whole(model, progress)
+        write_scenarios(asked, findings, out, count, seed=seed, force=force, progress=progress)
     if as_json:
         say_json({"file": str(out), "scenarios": count, "seed": seed}, model.warnings)
     else:

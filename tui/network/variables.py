@@ -10,8 +10,9 @@ from protocols.network.editing import remove_variable
 from protocols.network.graph import network_of
 from protocols.network.imported import has_imported_table
 from protocols.numbers import counted
+from protocols.ranked.scales import scale_of
 from protocols.tables.edits import consequences
-from protocols.tables.standing import progress_in_words, size_advice
+from protocols.tables.standing import order_advice, progress_in_words, size_advice
 from tui.kit.dialogs import confirm
 from tui.kit.flow import flow
 from tui.kit.listing import Column, Listing
@@ -72,7 +73,7 @@ class NetworkScreen(Page):
         )
         self._arrange()
         self._show_details()
-        links = sum(len(variable.links) for variable in network.values())
+        links = network.link_count
         self.set_position(f"{counted(len(network), 'variable')}, {counted(links, 'link')}")
         if not network:
             self.hint("Press A to add a variable. A network can also be imported, or built by Delphi rounds.")
@@ -115,6 +116,8 @@ class NetworkScreen(Page):
             ("Numbers", " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items())),
             ("Size", size_advice(network, key)),
             ("Experts", progress_in_words(self.study, key)),
+            ("Order", order_advice(network, key)),
+            ("Scale", scale.describe() if (scale := scale_of(self.study, variable)) else ""),
             (
                 "Imported",
                 "A table from a file stands in until an expert answers." * has_imported_table(self.study, key),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from rich.text import Text
 
 from engine.tables.table import Table
@@ -12,6 +11,7 @@ from protocols.tables.units import show_row
 from tui.kit.look import ACCENT
 from tui.kit.plots import bar
 from tui.tables.grid import GridLayout, GridRow, TableGrid
+from tui.tables.row_source import RowSource
 
 _NUMBER_WIDTH = 4
 _WIDEST_CELL = 18
@@ -24,25 +24,29 @@ class TellingRowsGrid(TableGrid):
         super().__init__()
         self.border_title = "The rows that tell most, in per cent"
         *self._parents, self._child = family
-        self._rows: dict[tuple[int, ...], list[float]] = {}
+        self._places: list[tuple[int, ...]] = []
+        self._rows = RowSource(self, self.refresh)
 
     def set_table(self, table: Table, mirrored: Sequence[bool]) -> None:
-        places = telling_places(self._parents, mirrored, middle=True)
-        self._rows = dict(zip(places, table.rows(np.array(places, dtype=np.intp)).tolist(), strict=True))
+        self._places = telling_places(self._parents, mirrored, middle=True)
+        self._rows.use(table)
         self.on_resize()
 
     def on_resize(self) -> None:
         names = [(parent.label, parent.state_labels) for parent in self._parents]
         taken = min(sum(max(map(len, (label, *states))) + 2 for label, states in names), self.size.width * 2 // 5)
         width = min(max((self.size.width - taken - 3) // len(self._child.states) - 2, _NUMBER_WIDTH + 1), _WIDEST_CELL)
-        rows, headings = list(self._rows.items()), [label.ljust(width) for label in self._child.state_labels]
+        places, headings = self._places, [label.ljust(width) for label in self._child.state_labels]
 
         def line(index: int) -> GridRow:
-            place, row = rows[index]
+            place = places[index]
+            labels = [states[state] for (_, states), state in zip(names, place, strict=True)]
+            if not (row := self._rows.row(place)):
+                return GridRow(labels, None, coming=self._rows.is_coming(place))
             cells = [
                 Text.assemble(number.rjust(_NUMBER_WIDTH - 1), " ", bar(share, width - _NUMBER_WIDTH, ACCENT))
                 for number, share in zip(show_row(row, decimals=0), row, strict=True)
             ]
-            return GridRow([states[state] for (_, states), state in zip(names, place, strict=True)], cells)
+            return GridRow(labels, cells)
 
-        self.show_table(GridLayout(names, headings, width), len(rows), line)
+        self.show_table(GridLayout(names, headings, width), len(places), line)

@@ -17,6 +17,8 @@ class GridRow(NamedTuple):
     names: Sequence[str]
     numbers: Sequence[str | Text] | None
     note: str = ""
+    coming: bool = False
+    """Whether the numbers are still being worked out."""
 
 
 class GridLayout(NamedTuple):
@@ -71,7 +73,11 @@ class TableGrid(Listing):
         self.show_virtual(self._count, self._line)
 
     def _line(self, index: int) -> Cells:
-        names, numbers, note = self._source(index)
+        names, numbers, note, coming = self._source(index)
         if self._numbered:
             names = [" ".join(str(order[name]) for order, name in zip(self._numbered, names, strict=True))]
-        return [*names, *(numbers or [Text("·", MUTED)] * len(self._plan.outcomes)), Text(note, MUTED)]
+        return [
+            *names,
+            *(numbers or [Text("…" if coming else "·", MUTED)] * len(self._plan.outcomes)),
+            Text(note, MUTED),
+        ]

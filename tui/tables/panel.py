@@ -20,7 +20,7 @@ from tui.kit.text import Pane, labelled
 _FIGURES = [Column(title, "right") for title in ("Apart", "At odds", "Kept", "Revised")]
 _LEGEND = (
     "Apart: points in 100 from the other experts. At odds and Kept: pairs of rows that a check questioned. "
-    "Revised: rows changed after feedback."
+    "Revised: answers changed after feedback."
 )
 
 

@@ -21,9 +21,8 @@ from tui.kit.page import ExpertPage
 from tui.kit.text import Picture, Prose
 from tui.tables.grid import GridLayout, GridRow, TableGrid
 from tui.tables.row_bars import question_text, rewrite, row_bars
+from tui.tables.row_source import RowSource
 
-_ROWS_AT_ONCE = 8
-_MOST_BLOCKS_KEPT = 500
 _LONGEST_SCROLL = 10**12
 """Textual keeps a scroll position as a float, so a longer table is shown in stretches of this many rows."""
 
@@ -54,9 +53,7 @@ class TablePreview(Vertical):
         self._network, self._variable, self._style = network, variable, style or EntryStyle()
         self._sizes = network.shape(variable)[:-1]
         self._labels = [parent.state_labels for parent in network.parents(variable)]
-        self._table: Table | None = None
-        self._first = 0
-        self._blocks: dict[int, list[list[float]]] = {}
+        self._source, self._first = RowSource(self, self._redraw), 0
         self._grid, self._question, self._bars = TableGrid(), Prose(), Picture()
 
     def compose(self) -> ComposeResult:
@@ -67,14 +64,21 @@ class TablePreview(Vertical):
         return self._first + self._grid.cursor
 
     def set_table(self, table: Table | None) -> None:
-        self._table, self._blocks = table, {}
+        self._source.use(table)
+        self._show_stretch()
+
+    def _show_stretch(self) -> None:
         count = min(math.prod(self._sizes) - self._first, _LONGEST_SCROLL)
         self._grid.show_table(full_layout(self._network, self._variable, self._style), count, self._grid_row)
 
+    def _redraw(self) -> None:
+        self.on_listing_highlighted()
+        self._grid.refresh()
+
     def on_listing_highlighted(self) -> None:
-        question = question_text(row_question(self._network, self._variable, place_at(self._sizes, self.index)))
-        rewrite(self._question, question)
-        row, outcomes = self._row(self.index), self._network[self._variable].state_labels
+        place = place_at(self._sizes, self.index)
+        rewrite(self._question, question_text(row_question(self._network, self._variable, place)))
+        row, outcomes = self._source.row(place), self._network[self._variable].state_labels
         self._bars.show(lambda width: row_bars(outcomes, row, width), layout=self._bars.size.height != len(outcomes))
 
     @flow
@@ -82,25 +86,15 @@ class TablePreview(Vertical):
         place = await pick_place(self, self._network.parents(self._variable), place_at(self._sizes, self.index))
         index = index_of(self._sizes, place)
         self._first = index - index % _LONGEST_SCROLL
-        self.set_table(self._table)
+        self._show_stretch()
         self._grid.select(index - self._first)
 
-    def _row(self, index: int) -> list[float] | None:
-        if self._table is None:
-            return None
-        block, within = divmod(index, _ROWS_AT_ONCE)
-        if block not in self._blocks:
-            if len(self._blocks) > _MOST_BLOCKS_KEPT:
-                self._blocks.clear()
-            self._blocks[block] = self._table.block(index - within, index - within + _ROWS_AT_ONCE).tolist()
-        row = self._blocks[block][within]
-        return None if math.isnan(row[0]) else row
-
     def _grid_row(self, line: int) -> GridRow:
-        index = self._first + line
-        names = [labels[state] for labels, state in zip(self._labels, place_at(self._sizes, index), strict=True)]
-        row = self._row(index)
-        return GridRow(names, self._style.show(row) if row else None)
+        place = place_at(self._sizes, self._first + line)
+        names = [labels[state] for labels, state in zip(self._labels, place, strict=True)]
+        if row := self._source.row(place):
+            return GridRow(names, self._style.show(row))
+        return GridRow(names, None, coming=self._source.is_coming(place))
 
 
 class PreviewScreen(ExpertPage):

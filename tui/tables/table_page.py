@@ -86,7 +86,7 @@ class TablePage(ExpertPage):
         where = self.study, self.expert, self.variable
         require_complete(self.answers_given())
         table = expert_table(*where)
-        if doubts := await run_job(self, "Checking the table", lambda _: open_doubts(table)):
+        if doubts := await run_job(self, "Checking the table", lambda progress: open_doubts(table, None, progress)):
             title = f"{counted(len(doubts), 'pair')} of rows still at odds"
             if await choose(self, title, {False: "Close the table as it is", True: "Look at them"}, at=True):
                 self.revise(await self.app.push_screen_wait(DoubtsScreen(table)))

@@ -10,7 +10,7 @@ from engine.errors import FractileError
 from protocols.network.graph import Network, network_of
 from protocols.network.methods import DIRECT, NOISY_MAX, method_of, methods
 from protocols.study.study import Study
-from protocols.tables.standing import size_advice
+from protocols.tables.standing import order_advice, size_advice
 from tui.kit.dialogs import choose
 
 
@@ -78,7 +78,7 @@ async def choose_way(node: DOMNode, study: Study, expert: str, variable: str) ->
     for way in ways:
         count = "" if way is FIT_TO_ROWS else f"{way.numbers(network, variable)[0]:,} numbers"
         options[way] = f"{way.title_for(network, variable):17} {count:>14}  {way.about}"
-    text = f"{advice} Whatever was given another way is kept.".strip()
+    text = " ".join(filter(None, (advice, order_advice(network, variable), "Whatever was given another way is kept.")))
     return await choose(
         node, f"How will you give {network[variable].label}?", options, text, way_in_use(study, expert, variable)
     )

@@ -39,8 +39,11 @@ class FindingsPage(Page):
             async with self._turn:
                 return await run_job(self, "Working out the network", work)
         finally:
-            if not (self.query(Board) and self.query("#findings")):  # The screen is being closed.
+            if self._is_closing():
                 raise Cancelled
+
+    def _is_closing(self) -> bool:
+        return not (self.query(Board) and self.query("#findings"))
 
     def model(self, progress: Progress) -> Model:
         raise NotImplementedError
@@ -53,7 +56,12 @@ class FindingsPage(Page):
     async def refresh_page(self) -> None:
         findings = self.whatif.findings if self.whatif else {}
         try:
-            self.whatif = await self._in_turn(lambda bar: WhatIf(self.model(bar), findings))
+            self.whatif = await self._in_turn(lambda bar: WhatIf(self.model(bar), findings, bar))
+        except Cancelled:
+            if self._is_closing():
+                raise
+            self.whatif = None
+            self.query_one("#findings", Prose).show("Stopped before the network was worked out.")
         except FractileError as error:
             self.whatif = None
             self.query_one("#findings", Prose).show(str(error))

@@ -4,6 +4,7 @@ GeNIe lists the states of a Noisy-MAX node from the strongest to the absent one,
 that node's axis is turned round on the way in and out, in its own table and in its children's.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
@@ -55,11 +56,11 @@ def read(text: str) -> Model:
 
 
 def _undo_agrum_order(model: Model, app: str) -> None:
-    """aGrUM 3.3 writes rows with the first parent varying fastest, where GeNIe has the last."""
+    """Up to 3.3, aGrUM writes rows with the first parent varying fastest, where GeNIe has the last."""
     for name, table in model.tables.items():
         *parents, size = table.shape
         if len(parents) > 1:
-            if not app.startswith("aGrUM 3.3."):
+            if not re.match(r"aGrUM ([12]|3\.[0-3])\.", app):
                 raise FractileError(
                     f"It was written by {app}, whose rows may not be in GeNIe's order. Save it as .bifxml or .net."
                 )

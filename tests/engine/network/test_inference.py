@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from engine.errors import LimitError
 from engine.network.inference import ImpossibleFindings, Inference
+from engine.progress import Cancelled
+from engine.ranked.table import RankedTable
 from engine.tables.table import FullTable, pool
 from tests.network_support import joint, random_network, random_noisy_max, random_rows
 
@@ -81,3 +83,18 @@ def test_a_network_too_dense_is_refused_before_anything_is_allocated():
     pairs = list(itertools.combinations(range(40), 2))
     with pytest.raises(LimitError, match="too densely linked"):
         Inference([[]] * 40 + pairs, [FullTable([0.5, 0.5])] * 40 + [FullTable(np.full((2, 2, 2), 0.5))] * len(pairs))
+
+
+def test_expanding_a_pool_of_large_ranked_tables_reports_progress_and_can_be_stopped():
+    shares = []
+
+    def progress(done, total):
+        shares.append(done / total)
+        if len(shares) == 3:
+            raise Cancelled
+
+    pooled = pool([RankedTable([5] * 11, "wmean", [1] * 10, variance) for variance in (0.01, 0.02)], [1, 1])
+    with pytest.raises(Cancelled):
+        Inference([[]] * 10 + [range(10)], [*[FullTable([0.2] * 5)] * 10, pooled], progress)
+    assert shares == sorted(set(shares))
+    assert shares[-1] < 0.5

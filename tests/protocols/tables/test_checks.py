@@ -2,12 +2,15 @@ import pytest
 from msgspec.structs import replace
 
 from engine.errors import FractileError
-from protocols.network.editing import set_direction, update_variable
+from protocols.network.editing import set_direction, set_states, update_variable
+from protocols.network.graph import network_of
+from protocols.network.methods import NOISY_MAX
+from protocols.ranked.fitting import proposals
 from protocols.study.study import Study
 from protocols.tables.checks import findings
 from protocols.tables.consistency import doubts, keep_row, kept_reasons, open_doubts, propose_repair
 from protocols.tables.noisy_sheet import NoisySheet
-from protocols.tables.panel import close_table, compare
+from protocols.tables.panel import close_table, compare, summarise
 from protocols.tables.records import TableChecks
 from protocols.tables.review import review
 from protocols.tables.sheet import DirectSheet
@@ -88,7 +91,7 @@ def test_the_comparison_is_nameless_and_later_changes_are_marked(study):
         compare(study, "a", "flood")
     give(own, SOUND_ROWS[:2], start=4)
     comparison = compare(study, "a", "flood")
-    assert comparison.own.distance == pytest.approx([0.6, 0.5, 0, 0, 0.6, 0.5])
+    assert [row.apart for row in comparison.rows] == ["far apart"] * 4 + ["close"] * 2
     assert "For you a higher Rain lowers Flood; for 1 of the others it raises it." in comparison.sentences
     assert findings(study) == ["A higher Rain raises Flood for 1 expert and lowers it for 1."]
     close_table(study, "a", "flood", compared=True)
@@ -97,11 +100,40 @@ def test_the_comparison_is_nameless_and_later_changes_are_marked(study):
     assert review(study, "flood").experts["a"].after_feedback == 1
 
 
+def test_the_mean_of_one_other_expert_is_never_shown(study):
+    give(DirectSheet(study, "a", "flood"), SOUND_ROWS)
+    give(DirectSheet(study, "b", "flood"), [(60, 30, 10)] * 6)
+    alone = compare(study, "a", "flood")
+    assert not any(row.others for row in alone.rows)
+    assert "points" not in str(alone)
+    give(DirectSheet(study, "c", "flood"), [(80, 10, 10)])
+    comparison = compare(study, "a", "flood")
+    (averaged,) = [row for row in comparison.rows if row.others]
+    assert (averaged.place, averaged.apart, averaged.others) == ((0, 0), "10 points", pytest.approx([0.7, 0.2, 0.1]))
+    assert "10 points in 100" in comparison.sentences[0]
+
+
+@pytest.mark.parametrize("title", ["Noisy-MAX", "Weighted average (WMEAN)"])
+def test_a_fit_that_is_taken_after_feedback_counts_as_revised(study, title):
+    give(DirectSheet(study, "a", "flood"), SOUND_ROWS)
+    close_table(study, "a", "flood", compared=True)
+    next(proposal for proposal in proposals(study, "a", "flood") if proposal.title == title).accept()
+    assert review(study, "flood").experts["a"].after_feedback
+
+
+def test_noisy_or_is_not_offered_until_the_absent_state_is_known(study):
+    set_states(study, "flood", ["yes", "no"])
+    update_variable(study, "flood", ordered=False)
+    give(DirectSheet(study, "a", "flood"), [(20, 80), (10, 90), (50, 50)])
+    assert NOISY_MAX.numbers(network_of(study), "flood") is None
+    assert "Noisy-MAX" not in [proposal.title for proposal in proposals(study, "a", "flood")]
+
+
 def test_there_is_no_comparison_alone_switched_off_or_on_a_pack(study):
     give(DirectSheet(study, "a", "flood"), SOUND_ROWS)
     assert compare(study, "a", "flood") is None
     give(DirectSheet(study, "b", "flood"), SOUND_ROWS)
-    assert compare(study, "a", "flood").own.mean_distance == pytest.approx(0)
+    assert compare(study, "a", "flood")
     assert compare(Study.in_memory(study.files(), replace(study.header, pack=True)), "a", "flood") is None
     study.put("", TableChecks(external=False))
     assert compare(study, "a", "flood") is None
@@ -114,7 +146,7 @@ def test_huge_tables_are_compared_on_a_sample_and_say_so(study):
         give(NoisySheet(study, expert, effect), rows[:1] + rows * 10)
     comparison = compare(study, "a", effect)
     assert "sample" in comparison.sentences[-1]
-    assert comparison.own.directions == dict.fromkeys(range(10), 1)
+    assert summarise(study, effect).experts["a"].directions == dict.fromkeys(range(10), 1)
 
 
 def test_the_example_is_consistent(example):

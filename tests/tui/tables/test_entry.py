@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 from textual import events
 
+from engine.tables.table import FullTable
 from protocols.network.editing import add_variable, update_variable
 from protocols.network.entries import direct_rows, entered_rows, rationale_of
 from protocols.network.methods import coverage_of
@@ -12,6 +15,7 @@ from tests.driving import drive
 from tests.tables import SOUND_ROWS, flood_network, give, ten_causes
 from tui.tables.direct import DirectScreen
 from tui.tables.noisy import NoisyScreen
+from tui.tables.preview import PreviewScreen
 
 
 @pytest.fixture
@@ -25,7 +29,8 @@ async def sit(driver, screen, variable="flood"):
 
 
 async def test_a_table_is_filled_closed_and_compared_with_digits_and_enter(study):
-    give(DirectSheet(study, "b", "flood"), SOUND_ROWS)
+    for other in "bc":
+        give(DirectSheet(study, other, "flood"), SOUND_ROWS)
     update_variable(study, "rain", label="[/b] Rain [mm]")
     async with drive(study, "tables") as d:
         await d.press("enter", "end", "enter")
@@ -36,7 +41,7 @@ async def test_a_table_is_filled_closed_and_compared_with_digits_and_enter(study
         await d.see("Every row is given and saved")
         await d.type("2Seen in the past")
         await d.press("ctrl+s")
-        await d.see("from those of 1 other expert")
+        await d.see("from those of 2 other experts")
         assert "Expert B" not in d.text
         assert "E-b" not in d.text
         await d.type("r")
@@ -160,3 +165,20 @@ async def test_words_and_the_mouse_fill_a_row_with_more_states_than_lines(study)
         await d.press("enter")
         await d.see("Every row is given")
     assert entered_rows(study, "a", variable) == {(): (0.5, *[0] * 28, 0.5)}
+
+
+async def test_keys_do_not_wait_for_rows_that_are_slow(study):
+    let_go = threading.Event()
+
+    class Slow(FullTable):
+        def rows(self, states):
+            let_go.wait(30)
+            return super().rows(states)
+
+    async with drive(study) as d:
+        d.app.push_screen(PreviewScreen("a", "flood", Slow([[[0.25, 0.125, 0.625]] * 2] * 3)))
+        await d.see("…")
+        await d.press("down")
+        await d.see("Row 2 of 6")
+        let_go.set()
+        await d.see("high strong 25.0 12.5 62.5")

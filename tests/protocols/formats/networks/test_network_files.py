@@ -131,6 +131,28 @@ def test_we_read_what_pyagrum_writes(tmp_path, suffix):
     assert Query(read_network(path)).marginals({})["d"] == pytest.approx(expected, abs=1e-5)
 
 
+def test_genie_files_let_the_last_parent_vary_fastest(shared_data):
+    """The evidence for not following pyAgrum: revenue in this GeNIe file falls with its last parent's three levels."""
+    text = (shared_data / "networks" / "Pinball.xdsl").read_text(encoding="latin-1")
+    assert "Fun RevenueLevel</parents>" in text
+    revenues = np.array(re.search("<utilities>(.*)</utilities>", text)[1].split(), dtype=float).reshape(3, -1, 3)
+    assert (np.diff(revenues[0]) < 0).all()
+    maintenance = read_network(shared_data / "networks" / "benefits.xdsl").tables["Maintenance"]
+    assert maintenance.row([0, 1]).tolist() == [0.546, 0.454]  # The file's second row.
+
+
+@pytest.mark.parametrize("version", ["1.17.2", "2.3.0", "3.3.1", "4.0.0"])
+def test_agrum_files_are_put_in_order_or_refused(version):
+    model = toml.read(TOML)
+    model.tables["efficiency"] = table = FullTable(model.tables["efficiency"].expand())
+    text = written(model, ".xdsl").replace('app="Fractile"', f'app="aGrUM {version}"')
+    if version == "4.0.0":
+        with pytest.raises(FractileError, match="may not be in GeNIe's order"):
+            read(text, ".xdsl")
+    else:
+        assert read(text, ".xdsl").tables["efficiency"].row([0, 1]) == pytest.approx(table.row([1, 0]))
+
+
 def test_genie_noisy_max_file_gives_the_reference_marginals(shared_data):
     expected = json.loads((shared_data / "morbidity-marginals.json").read_text(encoding="utf-8"))["marginals"]
     model = read_network(shared_data / "networks" / "morbidity_noisymax.xdsl")
