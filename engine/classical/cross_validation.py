@@ -16,8 +16,10 @@ from engine.limits import require_within
 from engine.progress import Progress, unwatched
 
 EVERY_SPLIT_UP_TO = 16
-SAMPLED_SPLITS = 5_000
 MAX_SPLITS = 5_000_000
+_SAMPLES = (5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10)
+_MOST_WORK = 5 * 10**9
+"""Splits times seeds times experts squared: some fifteen seconds. The largest real studies stay within it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class CrossValidation:
     @property
     def headline(self) -> TrainingSize:
         """The size that trains on four fifths of the seeds."""
-        return self.sizes[min(round(0.8 * (len(self.sizes) + 1)), len(self.sizes)) - 1]
+        return self.sizes[_headline_size(len(self.sizes) + 1) - 1]
 
     @property
     def overall_ratio(self) -> float:
@@ -58,22 +60,44 @@ class CrossValidation:
             return float(np.exp(np.log(ratios).mean())) if ratios else np.nan
 
 
-def split_counts(seeds: int, every_split: bool) -> list[int]:
-    """The number of splits for each training size. An absurd total is refused."""
+def split_counts(seeds: int, every_split: bool, sample: int | None = None, experts: int = 1) -> list[int]:
+    """The number of splits for each training size: all, at most `sample`, or as many as the panel's size allows.
+
+    An absurd total is refused.
+    """
     counts = [comb(seeds, training) for training in range(1, seeds)]
-    if not every_split and seeds > EVERY_SPLIT_UP_TO:
-        counts = [min(count, SAMPLED_SPLITS) for count in counts]
+    affordable = _MOST_WORK // max(seeds * experts**2, 1)
+    if sample and not every_split:
+        counts = [min(count, sample) for count in counts]
+    elif not every_split and (seeds > EVERY_SPLIT_UP_TO or sum(counts) > affordable):
+        options = (_thinned(counts, each) for each in _SAMPLES)
+        counts = next((option for option in options if sum(option) <= affordable), _thinned(counts, _SAMPLES[-1]))
     require_within(sum(counts), MAX_SPLITS, "splits of the seeds")
     return counts
 
 
+def _thinned(counts: list[int], sample: int) -> list[int]:
+    """The size on which the conclusion rests keeps ten times as many."""
+    headline = _headline_size(len(counts) + 1)
+    return [min(count, _SAMPLES[0], sample * (10 if size == headline else 1)) for size, count in enumerate(counts, 1)]
+
+
+def _headline_size(seeds: int) -> int:
+    return min(round(0.8 * seeds), seeds - 1)
+
+
 def cross_validate(
-    scores: Scores, rule: Rule, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
+    scores: Scores,
+    rule: Rule,
+    every_split: bool = False,
+    seed: int = 0,
+    progress: Progress = unwatched,
+    sample: int | None = None,
 ) -> CrossValidation:
     seeds = scores.columns.seed_count
     if seeds < 2:
         raise FractileError("Cross-validation needs at least 2 seed questions with true values.")
-    counts = split_counts(seeds, every_split)
+    counts = split_counts(seeds, every_split, sample, scores.panel.expert_count)
     generator, equal = np.random.default_rng(seed), _equal_pool(scores)
     sizes, done = [], 0
     for training, count in enumerate(counts, 1):

@@ -5,7 +5,7 @@ from protocols.analysis import tables
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.choices import describe
 from protocols.analysis.tables import Json, Printout, Table
-from protocols.analysis.verdict import habit, panel_verdict, verdict
+from protocols.analysis.verdict import diagnosis_verdict, habit, panel_verdict, verdict
 from protocols.analysis.wording import maker_name, score
 
 
@@ -38,6 +38,8 @@ def scores_printout(analysis: Analysis) -> Printout:
         ],
         left=2,
     )
+    if analysis.scored:
+        yield diagnosis_verdict(analysis)
     levels = tables.all_levels(analysis)
     yield f"Pooled answers, with {maker_name(analysis.chosen_name, analysis.chosen.alpha)}:"
     yield Table(

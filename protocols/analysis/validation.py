@@ -23,18 +23,26 @@ class Validation:
 
 
 def cross_validated(
-    analysis: Analysis, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
+    analysis: Analysis,
+    every_split: bool = False,
+    seed: int = 0,
+    progress: Progress = unwatched,
+    sample: int | None = None,
 ) -> CrossValidation:
     if (analysis.scores.seeds_answered > 0).sum() < 2 or len(analysis.panel.seeds) < 2:
         raise FractileError("Validation needs at least 2 seed questions with true values, and 2 experts who answered.")
     rule = Rule(analysis.settings.earned, analysis.settings.alpha)
-    return cross_validate(analysis.scores, rule, every_split, seed, progress)
+    return cross_validate(analysis.scores, rule, every_split, seed, progress, sample)
 
 
 def validate(
-    analysis: Analysis, every_split: bool = False, seed: int = 0, progress: Progress = unwatched
+    analysis: Analysis,
+    every_split: bool = False,
+    seed: int = 0,
+    progress: Progress = unwatched,
+    sample: int | None = None,
 ) -> Validation:
-    cross = cross_validated(analysis, every_split, seed, progress)
+    cross = cross_validated(analysis, every_split, seed, progress, sample)
     return Validation(cross, random_expert_test(analysis.scores, seed, lambda *_: progress(1, 1)))
 
 

@@ -94,13 +94,19 @@ def diagnosis_verdict(analysis: Analysis) -> str:
     found = [each for each in map(analysis.diagnosis, range(len(analysis.experts))) if each and not each.too_few]
     if not found:
         return f"There are too few seeds to say anything of the experts' habits. That takes at least {FEWEST_SEEDS}."
-    habits: Counter[str] = Counter(fault for each in found for fault in (each.confidence, each.bias) if fault)
-    if not habits:
-        return "No expert shows a clear sign of overconfidence, or of running high or low."
-    parts = (
-        f"{habits[fault]} seem{'s' * (habits[fault] == 1)} {said}" for fault, said in _SEEM.items() if habits[fault]
+    habits = Counter(
+        (fault, tally.clear)
+        for each in found
+        for fault, tally in ((each.confidence, each.outside), (each.bias, each.above))
+        if fault and tally
     )
-    return f"Of {counted(len(found), 'expert')}, {listed(parts)}."
+    clear = [f"{n} seem{'s' * (n == 1)} {said}" for fault, said in _SEEM.items() if (n := habits[fault, True])]
+    finding = (
+        f"Of {counted(len(found), 'expert')}, {listed(clear)}."
+        if clear
+        else "No expert shows a clear sign of overconfidence, or of running high or low."
+    )
+    return finding + " A habit with a question mark could be chance." * any(not is_clear for _, is_clear in habits)
 
 
 def habit(diagnosis: Diagnosis | None) -> str:
@@ -111,7 +117,7 @@ def habit(diagnosis: Diagnosis | None) -> str:
         return "too few seeds"
     bias = {"overestimates": "runs high", "underestimates": "runs low", None: None}[diagnosis.bias]
     found = ((diagnosis.confidence, diagnosis.outside), (bias, diagnosis.above))
-    return ", ".join(word + "?" * (not tally.clear) for word, tally in found if word and tally) or "no clear fault"
+    return ", ".join(word + "?" * (not tally.clear) for word, tally in found if word and tally) or "no clear pattern"
 
 
 def diagnosis_sentences(diagnosis: Diagnosis | None) -> list[str]:

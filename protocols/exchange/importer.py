@@ -1,6 +1,7 @@
 """The rules that every imported row obeys: how ids match, and what counts as new, old or a revision."""
 
 import functools
+import itertools
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -46,7 +47,8 @@ class Importer:
 
     def revision(self, place: str, what: str, old: object, new: object) -> None:
         """Say that a recorded value changes, which the user must allow."""
-        self.report.revisions.append(f"{place}: {what} changes from {_shown(old)} to {_shown(new)}.")
+        before, after = _from_difference(*(value.text if isinstance(value, Note) else value for value in (old, new)))
+        self.report.revisions.append(f"{place}: {what} changes from {_shown(before)} to {_shown(after)}.")
 
     def corrected_since(self, place: str, what: str) -> None:
         self.report.corrected_since.append(f"{place}: {what} has been changed in the study since, and stays as it is.")
@@ -178,9 +180,18 @@ def _keys_by_id(study: Study, kind: type[Identified]) -> dict[str, str | None]:
     return {**earlier, **{normal_id(value.id): key for key, value in present.items()}}
 
 
+def _from_difference(old: object, new: object) -> tuple[object, object]:
+    """Long texts without the opening that they share, so that the change is not cut off when they are quoted."""
+    if not (isinstance(old, str) and isinstance(new, str)) or max(len(old), len(new)) <= _LONGEST_QUOTE:
+        return old, new
+    shared = sum(itertools.takewhile(bool, map(str.__eq__, old, new)))
+    start = old.rfind(" ", 0, max(shared - _LONGEST_QUOTE // 4, 0))
+    return (old, new) if start < 0 else (f"…{old[start + 1 :]}", f"…{new[start + 1 :]}")
+
+
 def _shown(value: object) -> str:
     if isinstance(value, Fact):
-        return _shown(value.text) if isinstance(value, Note) else value.describe()
+        return value.describe()
     if isinstance(value, float):
         return exact(value)
     if isinstance(value, tuple):

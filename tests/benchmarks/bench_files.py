@@ -17,6 +17,7 @@ from protocols.exchange.exporting import export
 from protocols.exchange.importing import import_files
 from protocols.exchange.options import ExportOptions
 from protocols.exchange.source import open_source
+from protocols.formats import excalibur
 from tests.benchmarks.bench_classical import run, whole_process
 
 FORMATS = (".xlsx", ".csv", ".dtt", ".json")
@@ -80,9 +81,11 @@ def beside_anduryl(folder):
     dtt, out = folder / "out.dtt", folder / "converted.json"
     theirs = [os.environ["ANDURYL_PYTHON"], "-c", ANDURYL_CONVERTS, dtt, dtt.with_suffix(".rls"), out]
     ours = [sys.executable, "-c", "from tui.cli.main import main; main()", "export", dtt, out, "--force"]
+    loading = min(float(run(theirs)) for _ in range(3))
     for what, fractile, anduryl in (
         ("Converting .dtt to .json, whole process", whole_process(ours), whole_process(theirs)),
-        ("Reading the .dtt in process", cpu_seconds(lambda: open_source(dtt), 5), float(run(theirs))),
+        ("Reading the .dtt in process", cpu_seconds(lambda: excalibur.read(dtt), 5), loading),
+        ("The same, and making a study with a history of it", cpu_seconds(lambda: open_source(dtt), 5), loading),
     ):
         figures = f"{fractile * 1000:.1f} ms, ANDURYL {anduryl * 1000:.1f} ms"
         print(f"{what}: {figures}: {anduryl / fractile:.1f} times as fast (goal 2)")

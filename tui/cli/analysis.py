@@ -75,6 +75,9 @@ def robustness(
 def validate(
     scoring: Scoring,
     every_split: Annotated[bool, typer.Option("--all", help="Take every split, even beyond 16 seeds.")] = False,
+    sample: Annotated[
+        int | None, typer.Option("--splits", metavar="N", min=1, help="Draw at most this many of each training size.")
+    ] = None,
     seed: RandomSeed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -84,7 +87,7 @@ def validate(
 
     analysis, warnings = scoring.analysed()
     with progress_bar("Cross-validating") as progress:
-        found = validation.validate(analysis, every_split, seed, progress)
+        found = validation.validate(analysis, every_split, seed, progress, sample)
     if as_json:
         say_json(validation_json(found), warnings)
     else:

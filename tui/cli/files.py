@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from protocols.audience import Audience
-from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, Source, StudyFolder, Weights
+from tui.cli.groups import Reading, grouped
+from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, StudyFolder, Weights
 from tui.cli.output import progress_bar, say, say_json, say_warnings
 
 commands = typer.Typer()
@@ -40,8 +41,9 @@ def import_(
 
 
 @commands.command()
+@grouped
 def export(
-    source: Source,
+    reading: Reading,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its extension names the format.")],
     audience: ForAudience = Audience.PUBLIC,
     weights: Weights = None,
@@ -49,17 +51,13 @@ def export(
         str | None, typer.Option("--expert", metavar="ID", help="For a network: one expert's tables.")
     ] = None,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Write the answers (.xlsx .csv .dtt .json) or the network (.toml .xdsl .net .dne .bif .xmlbif .dot)."""
     from protocols.exchange import exporting
     from protocols.exchange.options import ExportOptions
-    from protocols.exchange.source import open_source
 
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    study, warnings = reading.opened()
     with progress_bar("Exporting") as progress:
         written = exporting.export(study, out, ExportOptions(audience, force, weights, expert), progress)
     if as_json:

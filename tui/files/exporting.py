@@ -103,7 +103,7 @@ class ExportScreen(Page):
             options = ExportOptions(self._audience, True, weights, expert)
             files, warnings = await run_job(self, "Exporting", lambda bar: export(study, path, options, bar))
         written = f"Wrote {' and '.join(map(str, files))}"
-        self.query_one(Pane).show(Text(written, f"bold {GOOD}"))
+        self.query_one(Pane).show(Text.assemble((written, f"bold {GOOD}")))
         if warnings:
             await tell(self, "Exported, with something to know", section(written, warnings, ""))
 

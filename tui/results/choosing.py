@@ -15,6 +15,7 @@ from protocols.cooke.questions import questions
 from protocols.study.study import Study
 from tui.kit.dialogs import choose, confirm
 from tui.kit.form import ChoiceField, Field, NumberField, Values, YesNoField, fill_in
+from tui.kit.jobs import run_job
 from tui.results.view import Place
 
 
@@ -67,9 +68,9 @@ async def edit_settings(node: DOMNode, study: Study) -> None:
         ),
     ]
 
-    def save(values: Values) -> None:
+    async def save(values: Values) -> None:
         with contextlib.suppress(NothingToScore):
-            analyse(study, Settings(**values))
+            await run_job(node, "Scoring", lambda _: analyse(study, Settings(**values)))
         save_settings(study, Settings(**values))
 
     await fill_in(node, "Scoring settings", fields, save)

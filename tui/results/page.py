@@ -15,6 +15,7 @@ from protocols.cooke.faq import OWNER_FAQ
 from protocols.study.study import Study
 from tui.kit.dialogs import choose, tell
 from tui.kit.flow import flow
+from tui.kit.jobs import run_job
 from tui.kit.page import Page
 from tui.kit.tabs import Tabs
 from tui.kit.text import Prose
@@ -46,6 +47,7 @@ class AnalysisPage(Page):
         self._views: dict[int, View] = {}
         self._current = 0
         self._analysis: Analysis | None = None
+        self._scored: tuple[Study, int] | None = None
         self._tabs = Tabs()
         self._obstacle = Prose()
 
@@ -69,12 +71,9 @@ class AnalysisPage(Page):
     async def _update(self) -> None:
         if not self.is_current:
             return
-        try:
-            self._analysis = analyse(self.working)
-            self._obstacle.show("")
-        except FractileError as error:
-            self._analysis = None
-            self._obstacle.set_class(not isinstance(error, NothingToScore), "problem").show(str(error))
+        if self._scored != (study := self.working, study.revision):
+            self._scored = study, study.revision
+            await self._score(study)
         kept = " Not saved." if self.working is _scratch.get(self.study) and self.working.revision else ""
         self.hint(f"{sentence(describe(settings_of(self.working)))}.{kept}" if self._analysis else "")
         if self._analysis and self._current not in self._views:
@@ -89,6 +88,14 @@ class AnalysisPage(Page):
                 self.set_focus(chain[0] if chain else None)
         self._tabs.show((self.tab_name(view, self._analysis) for view in self.VIEWS), self._current)
         self.refresh_bindings()
+
+    async def _score(self, study: Study) -> None:
+        try:
+            self._analysis = await run_job(self, "Scoring", lambda _: analyse(study))
+            self._obstacle.show("")
+        except FractileError as error:
+            self._analysis = None
+            self._obstacle.set_class(not isinstance(error, NothingToScore), "problem").show(str(error))
 
     def tab_name(self, view: type[View], analysis: Analysis | None) -> str:
         return view.NAME

@@ -16,7 +16,7 @@ from tui.results.by_question import ByQuestion, expert_intervals, pool_intervals
 from tui.results.view import View, conclusion, figures, scale_of
 
 _WIDE = 118
-_OTHER_LINES = 19  # The frame, the verdict, the headings, and the pools in the interval plot.
+_OTHER_LINES = 20  # The frame, the verdict, the headings, and the pools in the interval plot.
 
 
 class ScoreTable(View):

@@ -26,16 +26,17 @@ class CrossValidated(WorkedView[CrossValidation]):
     WORKING = "Cross-validating"
     BINDINGS = [Binding("a", "sampling", "Splits", tooltip="Take all the splits, or choose the random seed")]
     _every_split = False
+    _sample: int | None = None
 
     def details(self) -> ComposeResult:
         yield Container(CurvePlot(), Listing(*figures(*tables.SIZE_HEADINGS)), classes="plot-and-table")
         yield Prose(id="method", classes="quiet")
 
     def subject(self) -> object:
-        return self.analysis, self._every_split, self.place.random_seed
+        return self.analysis, self._every_split, self._sample, self.place.random_seed
 
     def work(self, analysis: Analysis, progress: Progress) -> CrossValidation:
-        return cross_validated(analysis, self._every_split, self.place.random_seed, progress)
+        return cross_validated(analysis, self._every_split, self.place.random_seed, progress, self._sample)
 
     def present_result(self, result: CrossValidation) -> None:
         self.verdict.show(conclusion(cross_validation_verdict(result)))
@@ -55,16 +56,18 @@ class CrossValidated(WorkedView[CrossValidation]):
     @flow
     async def action_sampling(self) -> None:
         def check(values: Values) -> None:
-            if values["seed"] and (values["seed"] < 0 or values["seed"] % 1):
-                raise FractileError("The random seed is a whole number that is not negative.")
-            split_counts(len(self.analysis.panel.seeds), values["all"])
+            if any(number and (number < 0 or number % 1) for number in (values["sample"], values["seed"])):
+                raise FractileError("Give whole numbers that are not negative.")
+            split_counts(len(self.analysis.panel.seeds), values["all"], int(values["sample"] or 0))
 
         fields = [
             YesNoField(
                 "all", "Every split", self._every_split, hint="Beyond 16 seeds, the splits are otherwise sampled."
             ),
+            NumberField("sample", "Splits of each size", self._sample, hint="Empty: 5,000, or fewer in a huge panel."),
             NumberField("seed", "Random seed", self.place.random_seed, hint="The same number gives the same draws."),
         ]
         values = await fill_in(self, "Splits of the seeds", fields, check)
         self._every_split, self.place.random_seed = values["all"], int(values["seed"] or 0)
+        self._sample = int(values["sample"] or 0) or None
         self.show(self.analysis)

@@ -114,14 +114,20 @@ def test_cross_validation_equals_training_and_testing_on_separate_panels(panel):
         assert_allclose([size.performance, size.equal], np.mean(usable, axis=0), rtol=1e-9)
 
 
-def test_beyond_16_seeds_the_splits_are_sampled_repeatably(monkeypatch):
+def test_beyond_16_seeds_the_splits_are_sampled_repeatably():
     assert sum(split_counts(16, every_split=False)) == 65_534
     assert split_counts(17, every_split=False)[3:5] == [2380, 5000]
-    monkeypatch.setattr("engine.classical.cross_validation.SAMPLED_SPLITS", 30)
     scores = Scores(random_panel(2, experts=3, seeds=17, targets=0))
-    first, again, other = (cross_validate(scores, Rule(), seed=seed) for seed in (1, 1, 2))
+    first, again, other = (cross_validate(scores, Rule(), seed=seed, sample=30) for seed in (1, 1, 2))
     assert first.sizes == again.sizes != other.sizes
     assert [(size.splits, size.sampled) for size in first.sizes[:2]] == [(17, False), (30, True)]
+
+
+def test_only_a_huge_panel_gets_fewer_splits_and_keeps_most_for_the_conclusion():
+    assert split_counts(21, False, experts=48) == split_counts(21, False, sample=5000)
+    assert sum(split_counts(16, False, experts=50)) == 65_534
+    assert split_counts(50, False, experts=100)[38:41] == [100, 1000, 100]
+    assert sum(split_counts(16, True, experts=500)) == 65_534
 
 
 def test_the_random_expert_test_of_the_worked_example(monkeypatch):

@@ -201,3 +201,10 @@ def test_an_import_does_not_settle_a_conflict(tmp_path, filled):
     apply_merge(filled, plan_merge(filled, [other]))
     with pytest.raises(FractileError, match="conflict is not settled"):
         bring_in(filled, save(tmp_path, "a.csv", HEADINGS + "A,flow,7,8,9"), revise=True)
+
+
+def test_a_change_late_in_a_long_text_is_shown(tmp_path, filled):
+    asked = "item,question\nnew,What peak discharge will the lower gauge record during the design storm of {}?"
+    bring_in(filled, save(tmp_path, "q.csv", asked.format(2050)))
+    with pytest.raises(ImportRefused, match=r"from “….*storm of 2050\?” to “….*storm of 2100\?”"):
+        bring_in(filled, save(tmp_path, "q.csv", asked.format(2100)))

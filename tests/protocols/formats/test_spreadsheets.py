@@ -165,7 +165,7 @@ def test_in_a_comma_separated_file_the_point_is_the_mark_but_a_comma_is_never_gu
     assert read("1.125,2,3") == (1.125, 2, 3)
     assert read('0.5,2,"1,500"') == (0.5, 2, 1500)
     for cells in ('1,2,"1,500"', '1.125,2,"1,500"'):
-        with pytest.raises(FractileError, match="cell E2: “1,500” can be 1.5 or 1500"):
+        with pytest.raises(FractileError, match=r"cell E2: “1,500” can be 1\.5 or 1500"):
             read(cells)
 
 

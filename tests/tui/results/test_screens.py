@@ -1,7 +1,9 @@
+import asyncio
 import threading
 
 import pytest
 
+from engine.errors import FractileError
 from protocols.analysis.analysis import analyse
 from protocols.analysis.choices import settings_of
 from protocols.analysis.freezing import freeze
@@ -122,7 +124,7 @@ async def test_a_long_run_can_be_stopped_and_run_again(monkeypatch):
 
     real, hurry = validation.cross_validated, threading.Event()
 
-    def slow(analysis, every_split, seed, progress):
+    def slow(analysis, every_split, seed, progress, sample):
         while not hurry.wait(0.01):
             progress(1, 2)
         return real(analysis, every_split, seed, progress)
@@ -137,6 +139,24 @@ async def test_a_long_run_can_be_stopped_and_run_again(monkeypatch):
         hurry.set()
         await d.press("r")
         await d.see("beat equal weights")
+
+
+async def test_slow_scoring_leaves_the_screen_alive_and_a_failure_is_not_tried_again(monkeypatch):
+    hurry, calls = threading.Event(), []
+
+    def slow(study):
+        calls.append(hurry.wait(30))
+        raise FractileError("No expert reaches the cut-off.")
+
+    monkeypatch.setattr("tui.results.page.analyse", slow)
+    async with drive(study_of()) as d:
+        d.app.go("scores")
+        while not isinstance(d.screen, Working):
+            await asyncio.sleep(0.01)
+        hurry.set()
+        await d.see("No expert reaches")
+        await d.press("2")
+    assert calls == [True]
 
 
 async def test_a_frozen_analysis_goes_stale_and_can_be_seen_as_it_was(study):
