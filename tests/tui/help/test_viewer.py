@@ -37,7 +37,9 @@ async def test_links_back_and_forward():
         await d.type("?c\t\t\n")
         assert heading(d) == "Running a study"
         await d.press("down", "down", "down")
+        await d.pilot.wait_for_scheduled_animations()
         scrolled = heading(d)
+        assert scrolled != "Running a study"
         await d.press("g")
         assert heading(d) == "Glossary"
         await d.press("left")
