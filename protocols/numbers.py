@@ -27,7 +27,7 @@ def readings(text: str, unit: str = "") -> list[float]:
     bare = text.strip().removesuffix(unit.strip()) if unit and not unit[0].isdigit() else text
     bare = " ".join(bare.translate(_SIGNS).lower().split())
     if bare.endswith("%"):
-        if not _PERCENT_UNIT.search(unit):
+        if not in_per_cent(unit):
             wanted = f"in {unit}" if unit else "as a plain number"
             raise FractileError(f"“{text.strip()}” is in per cent, but this is asked {wanted}.")
         bare = bare[:-1].strip()
@@ -42,6 +42,10 @@ def readings(text: str, unit: str = "") -> list[float]:
     if any(abs(value) > _LARGEST or 0 < abs(value) < 1 / _LARGEST for value in found):
         raise FractileError(f"“{text.strip()}” is too large or too small to work with.")
     return sorted(set(found), key=abs)
+
+
+def in_per_cent(unit: str) -> bool:
+    return bool(_PERCENT_UNIT.search(unit))
 
 
 def _with_decimal_mark(digits: str, mark: str) -> str | None:

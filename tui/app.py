@@ -201,6 +201,8 @@ class FractileApp(App[None]):
                 yield SystemCommand(f"Go to {place.title}", place.group, functools.partial(self.go, name))
         if not self.expert_present and not self.tutor and isinstance(screen, Page):
             yield SystemCommand("Tutorial", "Lessons on a scratch copy of the example", self.action_tutorial)
+        if self.unsaved:
+            yield SystemCommand("Save elsewhere", "Go on in a new folder", self.action_save_elsewhere)
         yield SystemCommand("Light or dark", "Switch between the two themes", self.action_switch_theme)
 
     def refresh_css(self, animate: bool = True) -> None:
@@ -213,6 +215,9 @@ class FractileApp(App[None]):
         self.preferences.dark = not self.preferences.dark
         self.preferences.save()
         self.theme = (DARK if self.preferences.dark else LIGHT).name
+
+    def action_save_elsewhere(self) -> None:
+        pkgutil.resolve_name("tui.home.opening:save_elsewhere")(self)
 
     def action_help(self) -> None:
         pkgutil.resolve_name("tui.help.viewer:show_help")(self)

@@ -1,6 +1,7 @@
 """Answers and true values: recording them, and reading them in today's units."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 
 from engine.errors import FractileError
 from protocols.cooke.records import Answer, Question, Rationale, Seed
-from protocols.numbers import exact, percent, with_unit
+from protocols.numbers import exact, in_per_cent, percent, with_unit
 from protocols.study.study import Study
+
+_CHANCE = re.compile(r"\b(probability|chance|fraction|proportion)\b", re.IGNORECASE)
 
 
 def value_problem(question: Question, value: float) -> str | None:
@@ -23,10 +26,24 @@ def value_problem(question: Question, value: float) -> str | None:
     if question.lower is not None and value < question.lower:
         return f"{said()} is below the least possible value, {exact(question.lower)}."
     if question.upper is not None and value > question.upper:
-        meant_percent = question.upper == 1 and value <= 100
-        hint = f" If {exact(value)} per cent is meant, type {value / 100:.10g}." if meant_percent else ""
+        hint = _as_fraction(value) if question.upper == 1 else ""
         return f"{said()} is above the greatest possible value, {exact(question.upper)}.{hint}"
     return None
+
+
+def value_doubt(question: Question, value: float) -> str | None:
+    """Why a number is probably a slip, on a question whose bounds were left open."""
+    if question.upper is not None:
+        return None
+    if in_per_cent(question.unit):
+        return f"{exact(value)} per cent is more than the whole." if value > 100 else None
+    if value > 1 and _CHANCE.search(question.unit or question.wording):
+        return f"A probability or a fraction is at most 1, and {exact(value)} is more.{_as_fraction(value)}"
+    return None
+
+
+def _as_fraction(value: float) -> str:
+    return f" If {exact(value)} per cent is meant, type {value / 100:.10g}." if value <= 100 else ""
 
 
 def order_problem(levels: Sequence[float], values: Sequence[float]) -> str | None:

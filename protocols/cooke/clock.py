@@ -23,10 +23,21 @@ class Clock(msgspec.Struct):
 
     seconds: dict[str, float] = {}
     last_break: float = 0.0
+    day: str = ""
+    earlier_days: float = 0.0
+    """The part of the total that was spent before `day`, and does not count towards its four hours."""
 
     @property
     def total(self) -> float:
         return sum(self.seconds.values())
+
+    @property
+    def today(self) -> float:
+        return self.total - self.earlier_days
+
+    def resume(self, day: str) -> None:
+        if day != self.day:
+            self.day, self.earlier_days, self.last_break = day, self.total, self.total
 
     def add(self, key: str, seconds: float) -> None:
         # A longer gap between ticks means that the laptop slept.
@@ -36,14 +47,13 @@ class Clock(msgspec.Struct):
         self.last_break = self.total
 
     def reading(self) -> str:
-        return f"{hours_and_minutes(self.total)} of {hours_and_minutes(SESSION_LIMIT)}"
+        return f"{hours_and_minutes(self.today)} of {hours_and_minutes(SESSION_LIMIT)}"
 
     def reminder(self) -> str:
-        total = self.total
-        if total >= SESSION_LIMIT:
+        if self.today >= SESSION_LIMIT:
             return "Four hours have passed. Stop here, and go on another day."
-        if total >= _WARN_FROM:
-            return f"{duration(max(SESSION_LIMIT - total, 60))} left of the four hours."
-        if total - self.last_break >= _BREAK_AFTER:
+        if self.today >= _WARN_FROM:
+            return f"{duration(max(SESSION_LIMIT - self.today, 60))} left of the four hours."
+        if self.total - self.last_break >= _BREAK_AFTER:
             return "An hour without a break. Pause is in the menu (Esc)."
         return ""

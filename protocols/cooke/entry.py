@@ -4,7 +4,7 @@ import msgspec
 
 from engine.errors import FractileError
 from protocols.cooke import script
-from protocols.cooke.answers import order_problem, value_problem
+from protocols.cooke.answers import order_problem, value_doubt, value_problem
 from protocols.cooke.records import Basis, Question
 from protocols.cooke.training import feedback
 from protocols.numbers import readings
@@ -24,6 +24,8 @@ class EntryDraft(msgspec.Struct):
     """The table of the note that has the cursor, if any."""
     recorded: list[float | None] = []
     """The answer that was on record when this was typed."""
+    queried: bool = False
+    """A doubtful number has been asked again, which is done once for a question."""
 
 
 class Entry:
@@ -82,6 +84,9 @@ class Entry:
             return None
         if problem := value_problem(self.question, value):
             raise FractileError(problem)
+        if (doubt := value_doubt(self.question, value)) and not (self.draft.queried or value in self.draft.recorded):
+            self.draft.queried = True
+            raise FractileError(f"{doubt} Type it again, or press Enter to keep it.")
         if at != self._order[-1]:
             self.draft.step += 1
             return None

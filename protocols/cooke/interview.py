@@ -1,6 +1,7 @@
 """One expert's session: where it stands, what comes next, and recording what is said."""
 
 import time
+from datetime import date
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -14,7 +15,7 @@ from protocols.cooke.clock import Clock
 from protocols.cooke.entry import Entry, EntryDraft
 from protocols.cooke.questions import questions
 from protocols.cooke.record import confirm_record
-from protocols.cooke.records import DryRunReply, PracticeAnswer, PromptUse, Question, Session, Terms, Timing
+from protocols.cooke.records import Answer, DryRunReply, PracticeAnswer, PromptUse, Question, Session, Terms, Timing
 from protocols.cooke.training import practice_questions
 from protocols.numbers import exact
 from protocols.study.facts import Note, new_uuid
@@ -37,13 +38,18 @@ class SessionDraft(msgspec.Struct):
     elicitors: tuple[str, str] | None = None
 
 
+def _worded(asked: dict[str, Question]) -> dict[str, Question]:
+    """A question with no wording goes by its number, because its id could say that it is a seed."""
+    return {key: q if q.wording else replace(q, wording=f"Question {n}") for n, (key, q) in enumerate(asked.items(), 1)}
+
+
 class Interview:
     """With `notes_only`, it serves a second laptop: only the questions and their notes, and no clock."""
 
     def __init__(self, study: Study, expert: str, *, notes_only: bool = False) -> None:
         study.require_writable()
         self.study, self.expert, self.notes_only = study, expert, notes_only
-        self.questions, self.practice = questions(study), practice_questions(study)
+        self.questions, self.practice = _worded(questions(study)), practice_questions(study)
         if not self.questions:
             raise FractileError("There are no questions to ask yet. Add them under Questions.")
         self.stops = self._plan()
@@ -51,11 +57,14 @@ class Interview:
         self.clock = self.draft.clock
         for key, timing in study.all(Timing, expert=expert).items():
             self.clock.seconds[key] = max(timing.seconds, self.clock.seconds.get(key, 0.0))
+        self.clock.resume(date.today().isoformat())
         kept = self.draft.stop
         self.stop = (
             kept if kept in self.stops and kept and (self.may_skip or kept.stage != "question") else self._start()
         )
         self.paused = False
+        self.review_at: Stop | None = None
+        """The row at which the review was left. None until it has been shown."""
         self._ticked = time.monotonic()
 
     def _plan(self) -> list[Stop]:
@@ -94,6 +103,33 @@ class Interview:
 
     def is_open(self, key: str) -> bool:
         return current_answer(self.study, self.expert, key) is None
+
+    def loose_ends(self) -> dict[str, str]:
+        """The questions that are not done with, each with the reason."""
+        loose = dict.fromkeys(still_to_hear(self.study, self.expert), "Clarified since")
+        for key in self.questions:
+            answer = current_answer(self.study, self.expert, key)
+            if answer and answer.state == "parked":
+                loose[key] = "Parked"
+            elif key in self.draft.entries and self.entry(key).has_unrecorded_numbers:
+                loose[key] = "Typed, and not recorded"
+            elif answer is None:
+                loose[key] = "Not answered"
+        return {key: loose[key] for key in self.questions if key in loose}
+
+    def remark(self, entry: Entry) -> str:
+        """What the elicitors should know of the present question's answer so far."""
+        key = self.stop.key
+        answer = current_answer(self.study, self.expert, key)
+        if answer is None:
+            outdated = self.stop.stage == "question" and self.study.get(Answer, key, expert=self.expert)
+            return "The question has changed since it was answered, so it is asked again." if outdated else ""
+        if not answer.values:
+            return f"{answer.describe()}. Numbers typed now replace that."
+        if entry.has_unrecorded_numbers:
+            return "The change is not recorded yet. Press Enter through the other numbers."
+        owed = key in still_to_hear(self.study, self.expert)
+        return "Read out the clarification, which came after this answer." if owed else ""
 
     def _next_open(self, first: int) -> Stop:
         owed = still_to_hear(self.study, self.expert)

@@ -55,6 +55,8 @@ def still_to_ask(study: Study) -> list[str]:
 
 def select(study: Study, key: str) -> None:
     nominee = study.all(Nominee)[key]
+    if same := [e.id for e in study.all(Expert).values() if normal_id(e.name) == normal_id(nominee.name)]:
+        raise FractileError(f"{nominee.name} is on the panel already, as {same[0]}.")
     add_expert(study, Expert(id=next_expert_id(study), name=nominee.name, affiliation=nominee.affiliation), key)
 
 

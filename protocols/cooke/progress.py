@@ -1,7 +1,7 @@
 """The state of steps 1 to 10."""
 
 from protocols.cooke.answers import true_values
-from protocols.cooke.clock import SESSION_LIMIT, hours_and_minutes
+from protocols.cooke.clock import SESSION_LIMIT, duration
 from protocols.cooke.experts import finished, panel, shared_ids
 from protocols.cooke.interview import SESSION_DRAFT, SessionDraft
 from protocols.cooke.pool import still_to_ask
@@ -35,7 +35,7 @@ def steps(study: Study) -> dict[str, StepState]:
 def _preparation(study: Study) -> dict[str, StepState]:
     case, asked, experts = case_of(study), len(questions(study)), len(panel(study))
     seconds = expected_seconds(study)
-    length = f"about {hours_and_minutes(seconds)} h"
+    length = f"about {duration(seconds)}"
     return {
         "case": StepState(Mark.DONE) if case.purpose else StepState(advice="write down what the study is for."),
         "targets": _targets(study),
@@ -74,7 +74,7 @@ def _targets(study: Study) -> StepState:
 def _seeds(study: Study) -> StepState:
     state = _enough(len(true_values(study)), FEWEST_SEEDS, "seed question")
     if state.mark is Mark.DONE and (uncovered := uncovered_topics(study)):
-        return StepState(Mark.ATTENTION, "sub-field bare", f"add a seed question on {uncovered[0]}.")
+        return StepState(Mark.ATTENTION, f"none on {uncovered[0]}", f"add a seed question on {uncovered[0]}.")
     return state
 
 

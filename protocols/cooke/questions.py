@@ -62,6 +62,11 @@ def next_question_id(study: Study) -> str:
     return next(name for n in itertools.count(1) if normal_id(name := f"Q{n}") not in taken)
 
 
+def blank_question(study: Study) -> Question:
+    """With a meaning of its own: another laptop may give the same id to a different question."""
+    return with_new_meaning(Question(id=next_question_id(study), levels=case_of(study).levels))
+
+
 def parse_levels(text: str) -> tuple[float, ...]:
     """Levels typed in per cent, such as `5, 50, 95`."""
     try:

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 from protocols.cooke.answers import true_values
-from protocols.cooke.clock import SESSION_LIMIT, hours_and_minutes
+from protocols.cooke.clock import SESSION_LIMIT, duration
 from protocols.cooke.experts import finished, panel
 from protocols.cooke.questions import questions, topic_of
 from protocols.cooke.records import Timing
+from protocols.modelling.pairs import betrayal, chosen_pairs
 from protocols.numbers import counted
 from protocols.study.records import Expert
 from protocols.study.study import Study
@@ -16,6 +17,7 @@ FEWEST_SEEDS = 10
 FEWEST_EXPERTS = 4
 _SECONDS_A_QUESTION = 7 * 60
 _SECONDS_TO_OPEN = 15 * 60
+_SECONDS_A_PAIR = 60
 
 
 class Criterion(NamedTuple):
@@ -49,7 +51,8 @@ def expected_seconds(study: Study) -> float:
     """From the latest finished dry run, with seven minutes for each question that it did not time."""
     done = [key for key in dry_runs(study) if finished(study, key)]
     timed = {key: timing.seconds for key, timing in study.all(Timing, expert=done[-1]).items()} if done else {}
-    return timed.get("", _SECONDS_TO_OPEN) + sum(timed.get(key, _SECONDS_A_QUESTION) for key in questions(study))
+    untimed = _SECONDS_TO_OPEN + _SECONDS_A_PAIR * len(chosen_pairs(study))
+    return timed.get("", untimed) + sum(timed.get(key, _SECONDS_A_QUESTION) for key in questions(study))
 
 
 def readiness(study: Study) -> list[Criterion]:
@@ -58,22 +61,22 @@ def readiness(study: Study) -> list[Criterion]:
     covered = "Every sub-field has a seed." if seeds_by_topic(study) else "No sub-fields are named."
     return [
         Criterion(seeds >= FEWEST_SEEDS, f"{counted(seeds, 'seed question')}; at least {FEWEST_SEEDS} are advised."),
-        Criterion(not uncovered, f"No seed covers the sub-field {', '.join(uncovered)}." if uncovered else covered),
+        Criterion(not uncovered, f"Sub-fields with no seed: {', '.join(uncovered)}." if uncovered else covered),
         Criterion(experts >= FEWEST_EXPERTS, f"{counted(experts, 'expert')}; at least {FEWEST_EXPERTS} are advised."),
         Criterion(rehearsed, "A dry run is done." if rehearsed else "No dry run has been done."),
         Criterion(
             seconds <= SESSION_LIMIT,
-            f"A session should take about {hours_and_minutes(seconds)} hours; four is the most that is advised.",
+            f"A session should take about {duration(seconds)}; four hours is the most that is advised.",
         ),
     ]
 
 
 def pack_warnings(study: Study) -> list[str]:
-    """A pack has no mark of the seeds, but the analyst's own ids may be one."""
-    seeds = true_values(study)
+    """A pack has no mark of the seeds, but the analyst's own ids or pairs may be one."""
+    seeds, warnings = true_values(study), [betrayal(study)]
     prefixes: dict[bool, set[str]] = {True: set(), False: set()}
     for key, question in questions(study).items():
         prefixes[key in seeds].add(re.split(r"\d", question.id.casefold())[0])
     if len(seeds) > 1 and len(prefixes[True]) == 1 and prefixes[False] and not prefixes[True] & prefixes[False]:
-        return ["The seeds' ids start unlike the others. No session shows an id, but the pack's files hold them."]
-    return []
+        warnings.append("The seeds' ids start unlike the others. No session shows an id, but a pack's files hold them.")
+    return list(filter(None, warnings))

@@ -11,6 +11,7 @@ from protocols.study.facts import Fact, Home, Note
 from protocols.study.records import DEFAULT_LEVELS, Levels
 
 Scale = Literal["uniform", "log"]
+APPROVALS = {None: "Not asked", True: "Approved", False: "Refused"}
 
 
 class Basis(msgspec.Struct, frozen=True, gc=False):
@@ -91,6 +92,7 @@ class Seed(Fact, frozen=True, kw_only=True):
     """Marks a question as a seed. With no value yet it is pending."""
 
     TABLE = "seeds"
+    NOUN = "true value"
     HOME = Home.TRUE_VALUES
 
     value: float | None = None
@@ -112,6 +114,7 @@ class Topic(Note, frozen=True, kw_only=True):
     """A question's sub-field. It stays with the analyst, since often only seeds have one."""
 
     TABLE = "topics"
+    NOUN = "sub-field"
     HOME = Home.ANALYSIS
 
 
@@ -146,12 +149,22 @@ class Terms(Fact, frozen=True, kw_only=True):
     """What an expert was told and has approved, under the expert's key."""
 
     TABLE = "terms"
+    NOUN = "consent form"
     HOME = Home.PEOPLE
 
     told: str = ""
     """The terms in the words that they were given."""
     name_approved: bool | None = None
     """Whether their name may be published beyond the list of the panel."""
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self | None:
+        approvals = {terms.name_approved for terms in values} - {None}
+        told = next((terms.told for terms in reversed(values) if terms.told), "")
+        return None if len(approvals) > 1 else cls(told=told, name_approved=next(iter(approvals), None))
+
+    def describe(self) -> str:
+        return f"Use of their name: {APPROVALS[self.name_approved].lower()}"
 
 
 class Answer(Fact, frozen=True, kw_only=True):

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from protocols.cooke.answers import asked_as, current_answer, rationale_of
 from protocols.cooke.clarifications import still_to_hear
+from protocols.cooke.entry import Entry
 from protocols.cooke.faq import EXPERT_FAQ
 from protocols.cooke.interview import SESSION_DRAFT, SessionDraft
 from protocols.cooke.questions import questions
 from protocols.cooke.records import Answer, PromptUse, Question, Session, Timing
 from protocols.cooke.scorable import to_ask_again
 from protocols.numbers import counted, with_unit
+from protocols.study.drafts import Drafts
 from protocols.study.erasure import purge
 from protocols.study.facts import local_time
 from protocols.study.records import PrivateNote
@@ -25,7 +27,7 @@ class Exchange:
     rationale: str
     private_note: str
     earlier: list[str]
-    prompts: list[str]
+    prompts: str
     seconds: float
 
 
@@ -46,16 +48,21 @@ def exchange(study: Study, expert: str, key: str, question: Question) -> Exchang
         why = f" ({version.reason})" if version.reason and version.state == "given" else ""
         wording = f", asked as “{then.wording}”" if then.wording != question.wording else ""
         earlier.append(f"{local_time(time)}  {answer_in_words(version, then)}{why}{wording}")
-    uses = study.all(PromptUse, expert=expert).values()
     return Exchange(
         answer=answer,
         said="To be asked again" if versions and answer is None else answer_in_words(answer, question),
         rationale=rationale_of(study, expert, key),
         private_note=(study.get(PrivateNote, key, expert=expert) or PrivateNote(text="")).text,
         earlier=earlier,
-        prompts=[EXPERT_FAQ[use.prompt].says for use in uses if use.question == key and use.prompt in EXPERT_FAQ],
+        prompts=prompts_used(study, expert, key),
         seconds=(study.get(Timing, key, expert=expert) or Timing(seconds=0)).seconds,
     )
+
+
+def prompts_used(study: Study, expert: str, key: str) -> str:
+    """What the expert said that called for the FAQ. The empty key stands for the briefing, training and review."""
+    uses = study.all(PromptUse, expert=expert).values()
+    return " ".join(f"“{EXPERT_FAQ[u.prompt].says}”" for u in uses if u.question == key and u.prompt in EXPERT_FAQ)
 
 
 def seconds_spent(study: Study, expert: str) -> float:
@@ -85,6 +92,19 @@ def follow_up(study: Study, expert: str) -> list[str]:
     if keys := still_to_hear(study, expert):
         owed.append(f"pass on the clarification of {ids(keys)}")
     return owed
+
+
+def left_as_drafts(study: Study, expert: str) -> list[str]:
+    """The ids of the questions on which a kill or an interruption left notes or numbers unrecorded."""
+    draft = Drafts(study.folder).read(SESSION_DRAFT, SessionDraft, expert=expert) or SessionDraft()
+    asked = questions(study)
+    return [
+        asked[key].id
+        for key, typed in draft.entries.items()
+        if key in asked
+        and len(typed.typed) == len(asked[key].levels)
+        and (typed.notes or Entry(asked[key], typed).has_unrecorded_numbers)
+    ]
 
 
 def purge_private_note(study: Study, expert: str, key: str) -> None:

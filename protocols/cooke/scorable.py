@@ -75,12 +75,14 @@ def to_ask_again(study: Study, expert: str) -> list[str]:
 def _changed_late(study: Study, expert: str, key: str, question: Question) -> bool:
     known = [record.time for record in study.history(Seed, key) if record.value and record.value.value is not None]
     closed = [record.time for record in study.history(Session, expert=expert) if record.value and record.value.finished]
-    if not known or not closed:  # Second thoughts within the session are part of answering.
+    if not known:
         return False
     said = [
         (record.time, converted(record.value, question).essence())
         for record in study.history(Answer, key, expert=expert)
         if record.value and applies(record.value, question)
     ]
-    before = [essence for time, essence in said if time <= max(known[0], closed[0])]
+    # Where the true value came first, second thoughts within the session are part of answering.
+    cut = known[0] if said and said[0][0] <= known[0] else max([known[0], *closed[:1]])
+    before = [essence for time, essence in said if time <= cut]
     return bool(before) and before[-1] != said[-1][1]

@@ -9,11 +9,14 @@ WHERE = "“Packs and merging”"
 
 
 def name_conflict(study: Study, conflict: Conflict) -> str:
-    """Such as "E3, answers, Q7"."""
-    expert = study.get(Expert, conflict.expert) if conflict.expert else None
-    subject = study.get(kinds()["questions"], conflict.key) or study.get(Expert, conflict.key)
-    parts = (expert.id if expert else "", conflict.kind.TABLE.replace("_", " "), getattr(subject, "id", conflict.key))
-    return ", ".join(filter(None, parts))
+    """Such as "E3's answer to Q7"."""
+    kind, key, expert = conflict
+    owner, question = study.get(Expert, expert or key), study.get(kinds()["questions"], key)
+    name = "" if study.get(Expert, key) else getattr(study.get(kind, key, expert=expert), "name", key)
+    subject = getattr(question, "id", name)
+    joint = {"answers": "to ", "questions": ""}.get(kind.TABLE, "for ")
+    whose = f"{owner.id}'s" if owner else "the"
+    return f"{whose} {'details' if kind is Expert else kind.noun()}" + f" {joint}{subject}" * bool(subject)
 
 
 def require_settled(study: Study, *inputs: type[Fact]) -> None:

@@ -10,14 +10,20 @@ from protocols.study.errors import SaveError
 from protocols.study.storage import ascii_json, write_atomically
 
 T = TypeVar("T")
+_FOLDER = "drafts"
 
 
 class Drafts:
     """Named drafts, each of any type that msgspec can hold. With no folder they last as long as the program."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, study_folder: Path | None) -> None:
+        self._folder = study_folder / _FOLDER if study_folder else None
         self._written: dict[str, bytes] = {}
+
+    def move_to(self, study_folder: Path) -> None:
+        self._folder, written, self._written = study_folder / _FOLDER, self._written, {}
+        for file, content in written.items():
+            self._keep(file, content)
 
     def read(self, name: str, shape: type[T], *, expert: str = "") -> T | None:
         """The draft, or None if there is none that can be used."""
@@ -30,7 +36,9 @@ class Drafts:
 
     def write(self, name: str, value: object, *, expert: str = "") -> None:
         """Keep a draft. Writing what is already there costs nothing."""
-        file, content = _file_name(name, expert), ascii_json({"draft": {"1": {"value": value}}})
+        self._keep(_file_name(name, expert), ascii_json({"draft": {"1": {"value": value}}}))
+
+    def _keep(self, file: str, content: bytes) -> None:
         if self._folder and self._written.get(file) != content:
             try:
                 self._folder.mkdir(exist_ok=True)

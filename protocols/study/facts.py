@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import re
 from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -31,8 +32,14 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True, gc=False):
 
     TABLE: ClassVar[str]
     HOME: ClassVar[Home]
+    NOUN: ClassVar[str] = ""
+    """What to call one in a merge or a conflict, where the table's name will not do."""
     DERIVED: ClassVar[bool] = False
     """Made from what experts said, and made again when missing. A withdrawal purges every version."""
+
+    @classmethod
+    def noun(cls) -> str:
+        return cls.NOUN or re.sub("ies$", "y", cls.TABLE).removesuffix("s").replace("_", " ")
 
     def essence(self) -> Hashable:
         """What two copies must share to count as saying the same."""

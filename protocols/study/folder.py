@@ -19,6 +19,7 @@ from protocols.study.storage import AtomicStorage, Staging
 FORMAT_VERSION = 1
 _HEADER_TABLE = "format"
 _LOCK = ".lock"
+_WAYS_ON = "Everything saved before is safe. Put that right and try again, or choose “Save elsewhere” (Ctrl+P)."
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -125,8 +126,16 @@ class Folder:
             self.path.mkdir(parents=True, exist_ok=True)
         self.lock()
 
+    def require_present(self) -> None:
+        """Saving would otherwise make the folder again, with only what is new in it."""
+        with self._saving():
+            present = is_study(self.path)
+        if not present:
+            raise SaveError(f"Not saved: {self.path} has been moved, or its disk taken out. {_WAYS_ON}")
+
     def append(self, additions: Mapping[str, Tables]) -> None:
         """Add records to their files: all of them, or none."""
+        self.require_present()
         with self._saving():
             self._staging.recover()
             if len(additions) == 1:
@@ -175,10 +184,7 @@ class Folder:
             with contextlib.suppress(OSError):
                 self._staging.recover()
             if isinstance(error, OSError):
-                raise SaveError(
-                    f"Not saved: {error.strerror or error} ({self.path}). Everything saved before is safe. "
-                    "Put that right, then try again."
-                ) from error
+                raise SaveError(f"Not saved: {error.strerror or error} ({self.path}). {_WAYS_ON}") from error
             raise
 
 

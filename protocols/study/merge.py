@@ -1,24 +1,25 @@
 """Bringing other copies' records into a study, after a preview."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.errors import FractileError
 from engine.limits import MAX_EXPERTS, MAX_NODES, MAX_QUESTIONS, require_within
-from protocols.cooke.experts import expert_id, shared_ids
+from protocols.cooke.experts import expert_id, finished, shared_ids
 from protocols.cooke.records import Question
+from protocols.cooke.review import left_as_drafts
 from protocols.network.records import Variable
 from protocols.numbers import counted
 from protocols.study.conflicts import WHERE, name_conflict
-from protocols.study.facts import Home
+from protocols.study.facts import Fact, Home
 from protocols.study.folder import expert_of
 from protocols.study.pack import packable
 from protocols.study.records import Expert, SamePerson
 from protocols.study.study import Study
 from protocols.study.union import Files, entered_twice, unite
 
-_SUBJECTS = {Home.STUDY: "The study", Home.PEOPLE: "People", Home.TRUE_VALUES: "True values", Home.ANALYSIS: "Analysis"}
+# Tables that follow from the rest, and would only clutter a preview.
+_BOOKKEEPING = ("session", "timings", "confirmation", "lots", "practice_answers", "prompt_uses", "clarifications_heard")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ def plan_merge(study: Study, others: Sequence[Study]) -> MergePlan:
         doubles = entered_twice([files])
         travelling = [copy for copy in (study, *others) if copy.header.pack]
         own = {doubles.get(key, key) for copy in travelling for key in copy.all(Expert)}
-        files = unite([packable(files, own), *(copy.files() for copy in travelling)])
+        allowed = packable(files, own)
+        files = {**unite([allowed, *(copy.files() for copy in travelling)]), Home.STUDY: allowed[Home.STUDY]}
         warnings.append("This is a pack, so it takes no true values and no other experts from the full study.")
     after = Study.in_memory(files, study.header)
     require_within(len(after.all(Expert)), MAX_EXPERTS, "experts")
@@ -51,7 +53,14 @@ def plan_merge(study: Study, others: Sequence[Study]) -> MergePlan:
     warnings += [f"Two experts were created under the id {expert_id(after, keys[0])}." for keys in shared_ids(after)]
     if after.conflicts() or shared_ids(after):
         warnings.append(f"Settle these under {WHERE}. Until then, what depends on them cannot be computed.")
-    return MergePlan(files, _changes(study, before, after, files), warnings)
+    warnings += [
+        f"In {other.folder}, something typed for {expert_id(other, expert)} was never recorded ({', '.join(ids)}), so "
+        "it is not merged. Open that session there, finish the entry, and merge again."
+        for other in others
+        for expert in other.all(Expert).keys() & after.all(Expert).keys()
+        if (ids := left_as_drafts(other, expert))
+    ]
+    return MergePlan(files, _changes(study, after), warnings)
 
 
 def apply_merge(study: Study, plan: MergePlan) -> None:
@@ -70,21 +79,30 @@ def declare_same_person(study: Study, keys: Sequence[str]) -> None:
     apply_merge(study, MergePlan(unite([marked.files()]), [], []))
 
 
-def _changes(study: Study, before: Files, after: Study, files: Files) -> list[str]:
-    old, new = study.all(Expert), after.all(Expert)
+def _changes(study: Study, after: Study) -> list[str]:
+    old, new, before = study.all(Expert), after.all(Expert), study.files()
     changes = [f"New expert: {new[key].id}" for key in new if key not in old]
     changes += [f"{old[key].id} withdrew, or was entered twice, and is removed" for key in old if key not in new]
-    for name, tables in files.items():
-        if tables == before.get(name, {}):
-            continue
-        known = {record.uuid for records in before.get(name, {}).values() for record in records}
-        added = Counter(kind.TABLE for kind, records in tables.items() for r in records if r.uuid not in known)
-        expert = expert_of(name)
-        subject = expert_id(after, expert) if expert else _SUBJECTS[Home(name)]
-        listed = ", ".join(f"{table.replace('_', ' ')} {count}" for table, count in added.most_common())
-        changes.append(
-            f"{subject}: {counted(added.total(), 'new record')} ({listed})"
-            if added
-            else f"{subject}: something is erased"
-        )
+    news: dict[str | None, list[str]] = {}
+    for name, tables in after.files().items():
+        expert, known = expert_of(name), before.get(name, {})
+        if tables != known:
+            kinds = [kind for kind in {**tables, **known} if kind.TABLE not in _BOOKKEEPING]
+            news.setdefault(expert, []).extend(p for kind in kinds for p in _news(study, after, kind, expert))
+    for expert, phrases in news.items():
+        if expert and finished(after, expert) and not finished(study, expert):
+            phrases.append("a finished session")
+        subject = expert_id(after, expert) if expert else "The study"
+        changes.append(f"{subject}: {', '.join(phrases) or 'only history and times'}")
     return changes
+
+
+def _news(study: Study, after: Study, kind: type[Fact], expert: str | None) -> list[str]:
+    was, now = study.all(kind, expert=expert), after.all(kind, expert=expert)
+    counts = {
+        "new": len(now.keys() - was.keys()),
+        "changed": sum(was[key] != now[key] for key in now.keys() & was.keys()),
+        "removed": len(was.keys() - now.keys()),
+    }
+    one, many = kind.noun(), f"{kind.NOUN}s" if kind.NOUN else kind.TABLE.replace("_", " ")
+    return [counted(count, f"{how} {one}", f"{how} {many}") for how, count in counts.items() if count]

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from engine.errors import FractileError
 from protocols.cooke.records import Question
 from protocols.delphi.conduct import settle
+from protocols.modelling.pairs import without_history
+from protocols.modelling.records import Pair
 from protocols.study.facts import Home, Tables
 from protocols.study.folder import expert_file, expert_of, is_study
 from protocols.study.ledger import Ledger
@@ -28,6 +30,8 @@ def packable(files: Mapping[str, Tables], experts: Collection[str]) -> dict[str,
             else record
             for record in shared[Question]
         ]
+    if pairs := without_history(shared.pop(Pair, ())):
+        shared[Pair] = pairs
     people = {
         kind: rows
         for kind, records in files[Home.PEOPLE].items()

@@ -1,6 +1,7 @@
 """The facts that every part of a study shares: its case, its people and what has been erased."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Self
 
 from msgspec import Meta
 
@@ -14,6 +15,7 @@ class Case(Fact, frozen=True, kw_only=True):
     """The case structure, and what holds for every session."""
 
     TABLE = "case"
+    NOUN = "case structure"
     HOME = Home.STUDY
 
     title: str = ""
@@ -50,6 +52,11 @@ class Lot(Fact, frozen=True, kw_only=True):
 
     draw: float
 
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        """The later place, so that an expert who was imported on two laptops shifts nobody's number."""
+        return max(values, key=lambda lot: lot.draw)
+
 
 class PrivateNote(Note, frozen=True, kw_only=True):
     """The elicitors' own remarks, which no public document or export carries."""
@@ -71,4 +78,5 @@ class Tombstone(Fact, frozen=True, kw_only=True):
     """Its key is that of an expert who withdrew, or the UUID of a purged record. It wins every merge."""
 
     TABLE = "tombstones"
+    NOUN = "erasure"
     HOME = Home.STUDY

@@ -36,7 +36,7 @@ class Study:
         self.writable = writable
         self.revision = 0
         """Goes up with every change, so that what is derived from the study can be cached."""
-        self.drafts = Drafts(folder.path / "drafts" if folder and writable else None)
+        self.drafts = Drafts(folder.path if folder and writable else None)
         self._folder = folder
         self._ledgers = {name: _index(tables) for name, tables in files.items()}
         self._unsaved: dict[str, Tables] | None = None
@@ -92,6 +92,16 @@ class Study:
             folder.unlock()
             raise
         return type(self)(self.header, files, folder, writable=True)
+
+    def move_to(self, path: Path) -> None:
+        """Write everything to a new folder and go on saving there, for when the present one fails."""
+        self.require_writable()
+        moved = self.save_as(path)
+        if self._folder:
+            self._folder.unlock()
+        self._folder = moved._folder
+        self.drafts.move_to(path)
+        self.revision += 1
 
     def copy(self) -> Self:
         """The same records in memory, to try a change on."""
@@ -186,6 +196,7 @@ class Study:
         before = self.files()
         changed = {name: files.get(name) for name in {**before, **files} if before.get(name) != files.get(name)}
         if changed and self._folder:
+            self._folder.require_present()
             self._folder.rewrite(self.header, changed)
         self._ledgers = {name: _index(files[name]) if name in changed else self._ledgers[name] for name in files}
         self.revision += 1

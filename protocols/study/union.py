@@ -11,7 +11,7 @@ from protocols.study.folder import expert_file, expert_of
 from protocols.study.records import Expert, Lot, SamePerson, Tombstone
 
 Files = dict[str, Tables]
-_PROSE_FIELDS = ("text", "reason", "comment", "note", "rationale")
+_PROSE_FIELDS = ("text", "reason", "comment", "note", "rationale", "background", "source")
 
 
 def unite(copies: Iterable[Mapping[str, Tables]]) -> Files:

@@ -92,9 +92,9 @@ async def test_from_a_workbook_to_the_field_and_back(tmp_path):
     run("merge", home, first)
     async with drive(Study.open(home), "field") as d:
         await d.type(f"m{second}\n")
-        await d.see("Conflict: A, answers, b")
+        await d.see("Conflict: A's answer to b")
         await d.press("1")
-        assert "A, answers, b" in run("score", home, status=1)
+        assert "A's answer to b" in run("score", home, status=1)
         await d.see("10 / 20 / 40 m")
         await d.type("\n2")
         await d.see("no conflicts")

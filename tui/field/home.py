@@ -8,13 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from engine.errors import FractileError
-from protocols.cooke.answers import asked_as
+from protocols.cooke.answers import applies, asked_as
 from protocols.cooke.experts import expert_id, shared_ids, update_expert
 from protocols.cooke.readiness import pack_warnings
 from protocols.cooke.records import Answer, Question
 from protocols.cooke.review import answer_in_words, answered_count
 from protocols.study.conflicts import name_conflict
 from protocols.study.facts import Fact, local_time
+from protocols.study.folder import is_study
 from protocols.study.merge import apply_merge, declare_same_person, plan_merge
 from protocols.study.pack import write_pack
 from protocols.study.records import Expert
@@ -59,6 +60,8 @@ class FieldScreen(ListPage):
             words = head.value.describe() if head.value else "Deleted"
             if isinstance(head.value, Answer) and (question := asked_as(self.study, conflict.key, head.value)):
                 words = f"{answer_in_words(head.value, question)}  {head.value.reason * bool(head.value.values)}"
+                if (now := self.study.get(Question, conflict.key)) and not applies(head.value, now):
+                    words += "  to the question before it changed"
             versions.append((head.value, f"{words.strip()}  (saved {local_time(head.time)})"))
         return versions
 
@@ -66,7 +69,7 @@ class FieldScreen(ListPage):
         if isinstance(key, Conflict):
             question = self.study.get(Question, key.key)
             versions = [(f"Version {n}", words) for n, (_, words) in enumerate(self._versions(key), 1)]
-            return facts([("Question", question.label if question else ""), *versions])
+            return facts([*versions, ("Question", question.label if question else "")])
         experts = self.study.all(Expert)
         return facts(
             (f"Entry {n}", f"{experts[at].label}, answers: {answered_count(self.study, at)}")
@@ -110,8 +113,12 @@ class FieldScreen(ListPage):
         folder = self.study.folder.resolve()
         suggestion = str(free_name(folder.with_name(f"{folder.name}-pack")))
 
-        def save(values: Values) -> None:
-            write_pack(self.study, chosen, Path(values["folder"]).expanduser())
+        async def save(values: Values) -> None:
+            path = Path(values["folder"]).expanduser()
+            if is_study(path):
+                text = "That is done only if it is a pack of this study, and all that it holds has been merged."
+                await confirm(self, f"Replace {path.name}?", text, "Replace it")
+            write_pack(self.study, chosen, path, force=True)
 
         made = await fill_in(self, "Make the pack", [Field("folder", "New folder", suggestion, required=True)], save)
         how = f"Copy this folder to the field laptop, and open it there:\n{made['folder']}"
@@ -124,11 +131,15 @@ class FieldScreen(ListPage):
         self.study.require_writable()
         path = await pick_folder(self, "The pack's folder")
         plan = await run_job(self, "Reading the pack", lambda _: plan_merge(self.study, [Study.read(path)]))
+        warnings = [f"! {warning}" for warning in plan.warnings]
         if not plan.changes:
-            await tell(self, "Nothing to merge", f"Everything in {path.name} is in this study already.")
+            known = f"Every record of {path.name} is in this study already."
+            await tell(self, "Nothing to merge", "\n".join([known, *warnings]))
             return
-        await confirm(
-            self, f"Merge {path.name}?", "\n".join([*plan.changes, *(f"! {w}" for w in plan.warnings)]), "Merge"
-        )
+        await confirm(self, f"Merge {path.name}?", "\n".join([*plan.changes, *warnings]), "Merge")
         apply_merge(self.study, plan)
-        self.notify("Merged.")
+        self.catch_up()
+        self.hint(f"{path.name} is merged. {self.advice()}")
+
+    def advice(self) -> str:
+        return "Press Enter on each conflict, and choose what counts." if self.listing.row_count else ""

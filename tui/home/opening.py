@@ -71,6 +71,22 @@ async def new_study(page: Page) -> None:
 
 
 @flow
+async def save_elsewhere(app: "FractileApp") -> None:
+    """The way on when the study's disk is full or gone."""
+    from tui.kit.form import Field, fill_in
+
+    study = app.study
+    field = Field("folder", "New folder", str(folder_for(title_of(study), Path.home())), required=True)
+    text = (
+        "The whole study is written to a new folder, and you go on there. Make the failed entry again. "
+        "If the old folder turns up, it can be merged with the new one."
+    )
+    await fill_in(app, "Save elsewhere", [field], lambda v: study.move_to(Path(v["folder"]).expanduser()), text=text)
+    app.preferences.remember(study.folder or Path())
+    app.keep_drafts()
+
+
+@flow
 async def offer_to_keep(app: "FractileApp", warnings: Sequence[str] = ()) -> None:
     """The open study was read from a file. Offer to give it a folder."""
     from tui.kit.form import Field, fill_in

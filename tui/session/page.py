@@ -33,7 +33,7 @@ def session_screen(interview: Interview) -> Screen[Any]:
 
 
 class Paused(Notice):
-    DEFAULT_CSS = "Paused.box { background: $background; }"
+    """Hides the session, for whoever comes by during the break."""
 
 
 class SessionPage(ExpertPage):
@@ -131,7 +131,7 @@ class SessionPage(ExpertPage):
         for number, (key, question) in enumerate(self.interview.questions.items(), 1):
             answer = current_answer(self.study, self.expert, key)
             state = "✓" if answer and answer.values else answer_in_words(answer, question)[0] if answer else " "
-            options[Stop("question", key)] = f"{state} Question {number}: {question.label}"
+            options[Stop("question", key)] = f"{state} {number:>2}. {question.label}"
         if not self.interview.notes_only:
             options[Stop("review")] = "  The review of all answers"
         await self.go_to(await choose(self, "Go to", options, "✓ answered   P parked   D declined", at=self.stop))

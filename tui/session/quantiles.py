@@ -70,7 +70,7 @@ class Quantiles(Vertical):
         self._picture.refresh()
 
     def _in_words(self, at: int) -> Text:
-        unit = one_line(self.entry.question.unit)
+        unit = one_line(self.entry.question.unit).replace("%", "per cent")
         try:
             found = self.entry.readings(at)
         except FractileError:

@@ -1,10 +1,12 @@
 """One question of a session."""
 
+from rich.console import Group
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
+from textual.widget import Widget
 
 from engine.errors import FractileError
 from protocols.cooke.answers import current_answer
@@ -12,13 +14,14 @@ from protocols.cooke.clarifications import clarifications, clarify
 from protocols.cooke.interview import Interview
 from protocols.cooke.records import Rationale
 from protocols.numbers import exact
+from protocols.study.errors import SaveError
 from protocols.study.facts import Note
 from protocols.study.records import PrivateNote
 from tui.kit.dialogs import choose, tell
 from tui.kit.flow import flow
 from tui.kit.form import TextField, fill_in
 from tui.kit.inputs import NumberInput, TextInput, pick_reading
-from tui.kit.look import BAD, GOOD, MUTED
+from tui.kit.look import BAD, GOOD, MUTED, WARNING
 from tui.kit.text import Prose, facts
 from tui.session.page import SessionPage
 from tui.session.quantiles import Quantiles
@@ -56,7 +59,7 @@ class QuestionScreen(SessionPage):
     def body(self) -> ComposeResult:
         with VerticalScroll(id="asked", can_focus=False):
             yield Prose(id="wording")
-            yield Prose(id="conditions")
+        yield Prose(id="conditions")
         yield Horizontal(Prose("Normative ▸", id="speaker"), self._script, id="spoken")
         yield self._quantiles
         yield from self._notes.values()
@@ -92,39 +95,51 @@ class QuestionScreen(SessionPage):
             super().show_stop()
 
     def refresh_page(self) -> None:
+        self.query_one("#wording", Prose).update(self.entry.question.label)
+        self.query_one("#conditions", Prose).show(facts(self._conditions(), label_width=12))
+
+    def _conditions(self) -> list[tuple[str, str]]:
         question = self.entry.question
-        limits = [
-            f"{word} {exact(at)}"
-            for word, at in (("at least", question.lower), ("at most", question.upper))
-            if at is not None
+        bounds = (("at least", question.lower), ("at most", question.upper))
+        limits = [f"{word} {exact(at)}" for word, at in bounds if at is not None]
+        return [
+            ("Given", question.given),
+            ("Unknown", question.unknown),
+            ("Unit" if question.unit else "Range", ", ".join(filter(None, [question.unit, *limits]))),
+            *(("Clarified", text) for text in clarifications(self.study, self.stop.key).values()),
         ]
-        self.query_one("#wording", Prose).update(question.label)
-        parts = [("Given", question.given), ("Unknown", question.unknown)]
-        parts.append(("Unit", ", ".join(filter(None, [question.unit, *limits]))))
-        parts += [("Clarified", text) for text in clarifications(self.study, self.stop.key).values()]
-        self.query_one("#conditions", Prose).show(facts(parts, label_width=12))
 
     def _ask(self) -> None:
         """Show what to say now, and put the cursor where the reply goes."""
-        at = None if self.interview.notes_only else self.entry.field
         self._say()
-        self.set_focus(self._script if at is None else self._quantiles.fields[at])
-        if at is not None:
-            self._quantiles.fields[at].select_all()
+        self.set_focus(self._reply_place(), scroll_visible=False)
+        if isinstance(self.focused, NumberInput):
+            self.focused.select_all()
+        self.call_after_refresh(self._reveal)
+
+    def _reply_place(self) -> Widget:
+        at = None if self.interview.notes_only else self.entry.field
+        return self._script if at is None else self._quantiles.fields[at]
+
+    def _reveal(self) -> None:
+        """Where not all fits, the conditions show until the first number is in. The wording always does."""
+        body = self.query_one("#body")
+        if body.max_scroll_y and self.focused:
+            past_conditions = self.query_one("#conditions").size.height if any(self.entry.draft.typed) else 0
+            body.scroll_to(y=past_conditions, animate=False, immediate=True)
+            self.call_after_refresh(body.scroll_to_widget, self.focused, animate=False)
 
     def _say(self) -> None:
-        answer = current_answer(self.study, self.expert, self.stop.key)
         if self.interview.notes_only:
             words = Text("The numbers go on the other laptop. Tab, then Enter, moves to the next question.", MUTED)
         elif self._problem:
             words = Text(f"! {self._problem}", f"bold {BAD}")
-        elif self.entry.field is None:
-            words = Text.assemble(
-                self.entry.say(), ("\n✓ Recorded.", GOOD), (" Enter goes on; ↑ changes a number.", MUTED)
-            )
         else:
-            aside = f"\n{answer.describe()}. Numbers typed now replace that." if answer and not answer.values else ""
-            words = Text.assemble(self.entry.say(), (aside, MUTED))
+            words = Text(self.entry.say())
+            if remark := self.interview.remark(self.entry):
+                words.append(f"\n{remark}", WARNING)
+            if self.entry.field is None:
+                words.append("\n✓ Recorded.", GOOD).append(" Enter goes on; ↑ changes a number.", MUTED)
         self._script.update(words)
         self._quantiles.point_at(self.entry.field)
 
@@ -140,6 +155,16 @@ class QuestionScreen(SessionPage):
         if isinstance(event.widget, NumberInput):
             self.entry.ask_for(self._quantiles.fields.index(event.widget))
             self._say()
+        elif event.widget is self._script:  # A click on the script must not take the typing away from a number.
+            self.set_focus(self._reply_place(), scroll_visible=False)
+
+    def on_screen_suspend(self) -> None:
+        """A box has opened, from which the program may be quit. A draft would never reach a merge."""
+        if self.current and self._loaded and self.study.writable:
+            try:
+                self._record_notes()
+            except SaveError as error:
+                self.app.note_failure(error)
 
     def on_descendant_blur(self, event: events.DescendantBlur) -> None:
         if isinstance(event.widget, TextInput) and self.current:
@@ -202,11 +227,11 @@ class QuestionScreen(SessionPage):
         self.interview.put_away(self.entry)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "background":
-            return bool(self.entry.question.background)
         if action == "move":
             return not self.interview.notes_only and not isinstance(self.focused, TextInput)
-        return action not in ("switch", "private") or self.stop.stage == "question"
+        if action == "background" and self.entry.question.background:
+            return True
+        return action not in ("switch", "private", "background") or self.stop.stage == "question"
 
     def action_move(self, by: int) -> None:
         fields, at = self._quantiles.fields, self.entry.field
@@ -214,11 +239,8 @@ class QuestionScreen(SessionPage):
         self._ask()
 
     def action_switch(self) -> None:
-        at = None if self.interview.notes_only else self.entry.field
-        if not isinstance(self.focused, TextInput):
-            self.set_focus(self._notes[PrivateNote if self._notes[PrivateNote].display else Rationale])
-        else:
-            self.set_focus(self._script if at is None else self._quantiles.fields[at])
+        note = self._notes[PrivateNote if self._notes[PrivateNote].display else Rationale]
+        self.set_focus(self._reply_place() if isinstance(self.focused, TextInput) else note)
 
     def action_private(self) -> None:
         note = self._notes[PrivateNote]
@@ -236,7 +258,9 @@ class QuestionScreen(SessionPage):
 
     @flow
     async def action_background(self) -> None:
-        await tell(self, "Background", self.entry.question.background)
+        question = self.entry.question
+        whole = facts([("Question", question.label), *self._conditions()])
+        await tell(self, "Background", Group(Text(question.background or "There is none beyond this."), "", whole))
 
     @flow
     async def action_park(self) -> None:

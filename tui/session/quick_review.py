@@ -9,7 +9,7 @@ from protocols.cooke.clock import duration
 from protocols.cooke.experts import panel
 from protocols.cooke.questions import questions
 from protocols.cooke.records import Answer, PromptUse, Question, Timing
-from protocols.cooke.review import Exchange, exchange, purge_private_note, seconds_spent, session_state
+from protocols.cooke.review import Exchange, exchange, prompts_used, purge_private_note, seconds_spent, session_state
 from protocols.study.records import Expert, PrivateNote
 from tui.field.slips import rescale_answer
 from tui.kit.dialogs import choose, confirm
@@ -86,7 +86,8 @@ class QuickReviewScreen(ListPage):
         self.refresh_bindings()
         if self._by_expert:
             head: list[RenderableType] = [
-                Text(f"{experts[key].label}: {session_state(self.study, key).lower()}", MUTED)
+                Text(f"{experts[key].label}: {session_state(self.study, key).lower()}", MUTED),
+                *([facts([("FAQ", used)], label_width=11)] if (used := prompts_used(self.study, key, "")) else []),
             ]
         else:
             head = [
@@ -107,7 +108,7 @@ class QuickReviewScreen(ListPage):
             ("Answer", said.said + (f"   ({duration(said.seconds)})" if said.seconds else "")),
             ("Rationale", said.rationale),
             ("Versions", "\n".join(said.earlier)),
-            ("FAQ", " ".join(f"“{says}”" for says in said.prompts)),
+            ("FAQ", said.prompts),
             ("Private", private),
         ]
         return [Text(f"\n{title}", "bold"), facts(parts, label_width=11)]

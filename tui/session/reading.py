@@ -1,6 +1,7 @@
 """A part of the session that is read out, and may end in a choice."""
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
@@ -39,17 +40,29 @@ class ReadingScreen(SessionPage):
         yield Prose(self._reading.title, classes="lead")
         yield VerticalScroll(Prose(Text("\n\n").join(parts)))
         if self._reading.yes:
-            choices = Text.assemble(("1 ", HEADING), self._reading.yes, ("     2 ", HEADING), self._reading.no)
-            yield Prose(choices, id="choices")
+            choices = (
+                Text.assemble((f"{digit} ", HEADING), words, meta={"reply": digit == 1})
+                for digit, words in enumerate((self._reading.yes, self._reading.no), 1)
+            )
+            yield Prose(Text("     ").join(choices), id="choices")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"reply": bool(self._reading.yes), "enter": not self._reading.yes}.get(action, True)
+        if action == "enter":
+            return not self._reading.yes or any(text.max_scroll_y for text in self.query(VerticalScroll))
+        return action != "reply" or bool(self._reading.yes)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.refresh_bindings)
+
+    def on_click(self, event: events.Click) -> None:
+        if "reply" in event.style.meta:
+            self.action_reply(event.style.meta["reply"])
 
     def action_enter(self) -> None:
         text = self.query_one(VerticalScroll)
         if text.scroll_y < text.max_scroll_y:  # Nothing that is to be read out gets skipped unseen.
             text.scroll_page_down(animate=False)
-        else:
+        elif not self._reading.yes:
             self.go_on()
 
     @flow

@@ -22,9 +22,6 @@ _FINISH, _PAIRS = Stop("review"), Stop("review", "pairs")
 class ReviewScreen(SessionPage):
     TITLE = "Review"
     HELP = "session#the-review"
-    DEFAULT_CSS = """
-    ReviewScreen Listing { height: auto; max-height: 70%; }
-    """
 
     def __init__(self, interview: Interview) -> None:
         super().__init__(interview)
@@ -36,35 +33,36 @@ class ReviewScreen(SessionPage):
         yield self._pane
 
     def on_mount(self) -> None:
-        if pairs_to_ask(self.study, self.expert):
+        if self.interview.review_at is None and pairs_to_ask(self.study, self.expert):
             self.call_later(self._ask_pairs)
+        self.interview.review_at = self.interview.review_at or _FINISH
 
     def _ask_pairs(self) -> None:
         from tui.modelling.dependence_session import DependenceSession
 
         self.app.push_screen(DependenceSession(self.expert))
 
-    def _half_typed(self, key: str) -> bool:
-        return key in self.interview.draft.entries and self.interview.entry(key).has_unrecorded_numbers
-
-    def _loose_ends(self) -> list[str]:
-        answers = {key: current_answer(self.study, self.expert, key) for key in self.interview.questions}
-        return [key for key, a in answers.items() if a is None or a.state == "parked" or self._half_typed(key)]
+    def _loose_ends(self) -> dict[Stop, str]:
+        """What is still open, each with the reason."""
+        loose = {Stop("question", key): why for key, why in self.interview.loose_ends().items()}
+        if waiting := pairs_to_ask(self.study, self.expert):
+            loose[_PAIRS] = f"{len(waiting)} to ask"
+        return loose
 
     def refresh_page(self) -> None:
-        loose = set(self._loose_ends())
+        loose = self._loose_ends()
+
+        def cell(stop: Stop, said: str) -> Text:
+            return Text(f"! {loose[stop]}", WARNING) if stop in loose else Text(said)
+
         rows: dict[Stop, Cells] = {_FINISH: ("", Text("Confirm and finish", HEADING), "")}
         for number, (key, question) in enumerate(self.interview.questions.items(), 1):
-            said = answer_in_words(current_answer(self.study, self.expert, key), question)
-            said += ", with a draft" * self._half_typed(key)
-            rows[Stop("question", key)] = (
-                str(number),
-                question.label,
-                Text(f"! {said}", WARNING) if key in loose else said,
-            )
-        if lines := dependence_lines(self.study, self.expert):
-            rows[_PAIRS] = ("", "How the quantities go together", counted(len(lines), "answer"))
+            stop, said = Stop("question", key), answer_in_words(current_answer(self.study, self.expert, key), question)
+            rows[stop] = (str(number), question.label, cell(stop, said))
+        if (lines := dependence_lines(self.study, self.expert)) or _PAIRS in loose:
+            rows[_PAIRS] = ("", "How the quantities go together", cell(_PAIRS, counted(len(lines), "answer")))
         self._listing.show(rows)
+        self._listing.select(self.interview.review_at)
 
     def on_listing_highlighted(self) -> None:
         stop = self._listing.key
@@ -81,22 +79,27 @@ class ReviewScreen(SessionPage):
             question = self.interview.questions[stop.key]
             said = answer_in_words(current_answer(self.study, self.expert, stop.key), question)
             rationale = rationale_of(self.study, self.expert, stop.key)
-            self._pane.show(facts([("Question", question.label), ("Answer", said), ("Rationale", rationale)]))
+            self._pane.show(facts([("Answer", said), ("Rationale", rationale), ("Question", question.label)]))
 
     @flow
     async def on_listing_selected(self, event: Listing.Selected) -> None:
-        if event.key == _PAIRS:
-            self._ask_pairs()
-        elif event.key != _FINISH:
-            await self.go_to(event.key)
+        self.interview.review_at = event.key
+        if event.key != _FINISH:
+            await self._open(event.key)
         elif self.current:
             await self._finish()
+
+    async def _open(self, stop: Stop) -> None:
+        if stop == _PAIRS:
+            self._ask_pairs()
+        else:
+            await self.go_to(stop)
 
     async def _finish(self) -> None:
         if loose := self._loose_ends():
             options = {True: "Go to the first of them", False: "Finish all the same"}
             if await choose(self, f"{counted(len(loose), 'question is', 'questions are')} still open", options):
-                await self.go_to(Stop("question", loose[0]))
+                await self._open(next(iter(loose)))
                 return
         options = {True: "The expert confirms: this is what I said", False: "Finish, and have it confirmed later"}
         self.interview.finish(confirmed=await choose(self, "Finish the session?", options))

@@ -20,7 +20,7 @@ from tui.kit.look import WARNING
 from tui.kit.text import facts
 from tui.session.page import session_screen
 
-_CONFIRMED = {"none": "", "confirmed": "yes", "stale": Text("! stale", WARNING)}
+_CONFIRMED: dict[str, str | Text] = {"none": "", "confirmed": "yes", "stale": Text("! stale", WARNING)}
 
 
 class SessionsScreen(ListPage):

@@ -10,7 +10,7 @@ from protocols.cooke import experts
 from protocols.cooke.briefing import terms_in_words
 from protocols.cooke.pool import withdraw
 from protocols.cooke.readiness import FEWEST_EXPERTS
-from protocols.cooke.records import Terms
+from protocols.cooke.records import APPROVALS, Terms
 from protocols.study.erasure import BEYOND_REACH
 from protocols.study.records import Expert
 from tui.kit.dialogs import confirm, tell
@@ -19,8 +19,6 @@ from tui.kit.form import ChoiceField, Field, Values, YesNoField, fill_in
 from tui.kit.list_page import ListPage
 from tui.kit.listing import Cells, Column
 from tui.kit.text import facts
-
-_APPROVAL = {None: "Not asked", True: "Approved", False: "Refused"}
 
 
 class ExpertsScreen(ListPage):
@@ -51,7 +49,7 @@ class ExpertsScreen(ListPage):
                 e.name,
                 e.affiliation,
                 "told" * bool(self._terms(key).told),
-                _APPROVAL[self._terms(key).name_approved],
+                APPROVALS[self._terms(key).name_approved],
             )
             for key, e in experts.panel(self.study).items()
         }
@@ -90,7 +88,7 @@ class ExpertsScreen(ListPage):
             Field("email", "E-mail", expert.email),
             Field("id", "Id", expert.id, required=True, hint="Their name in spreadsheets and commands."),
             YesNoField("told", "Told the terms", bool(terms.told), hint="The session's briefing records this too."),
-            ChoiceField("approved", "Use of name", terms.name_approved, options=_APPROVAL,
+            ChoiceField("approved", "Use of name", terms.name_approved, options=APPROVALS,
                         hint="Whether the report may name them beyond the list of the panel."),
         ]  # fmt: skip
         await fill_in(self, "Edit the expert" if key else "New expert", fields, save)

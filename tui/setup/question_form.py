@@ -14,6 +14,7 @@ from tui.kit.dialogs import choose, confirm
 from tui.kit.form import ChoiceField, Field, NumberField, TextField, Values, fill_in
 from tui.kit.page import Page
 from tui.kit.text import facts
+from tui.setup.paragraph import ParagraphField
 
 _ROLES = {"target": "Target", "seed": "Seed"}
 _SCALES = {"uniform": "Uniform", "log": "Log"}
@@ -32,13 +33,13 @@ def _fields(question: Question, role: Role, topic: str) -> list[Field]:
             Field("topic", "Sub-field", topic, hint="Every sub-field should have a seed."),
         ]  # fmt: skip
     return [
-        Field("wording", "Question", question.wording, hint="As it is read out. Ask for something measurable."),
+        ParagraphField("wording", "Question", question.wording, hint="As read out. Ask for something measurable."),
         Field("unit", "Unit", question.unit),
         ChoiceField("scale", "Scale", question.scale, options=_SCALES,
                     hint="Log suits a positive quantity on which experts may differ by a factor of ten."),
         *kind,
-        Field("given", "Given", question.given, hint="What the expert should take as fixed."),
-        Field("unknown", "Unknown", question.unknown, hint="What the expert must fold into their uncertainty."),
+        ParagraphField("given", "Given", question.given, hint="What the expert should take as fixed."),
+        ParagraphField("unknown", "Unknown", question.unknown, hint="What their uncertainty must cover."),
         TextField("background", "Background", question.background, lines=2, hint="One key away during the session."),
         NumberField("lower", "Least possible", question.lower, hint="A physical bound, such as 0."),
         NumberField("upper", "Greatest possible", question.upper, hint="A physical bound, such as 100."),
@@ -50,7 +51,7 @@ def _fields(question: Question, role: Role, topic: str) -> list[Field]:
 async def edit_question(page: Page, key: str | None, role: Role = "target") -> str:
     """Edit a question, or (None) add one in that role. Returns its key."""
     study, saved = page.study, [key or ""]
-    blank = Question(id=book.next_question_id(study), levels=book.case_of(study).levels)
+    blank = book.blank_question(study)
     old, role = (study.all(Question)[key], book.role_of(study, key)) if key else (blank, role)
 
     async def save(values: Values) -> None:
@@ -87,13 +88,11 @@ async def _with_consequences(page: Page, key: str, old: Question, new: Question)
         "meaning": "A new meaning: the old answers no longer count",
     }
     if old.levels != new.levels:
-        options = {"levels": "Ask again at the new quantiles: the old answers no longer count"}
-        if not experts:
-            return new
-        if replace(new, levels=old.levels) != old:
+        if book.changes_what_is_asked(old, replace(new, levels=old.levels)):
             raise FractileError("Change the quantiles on their own, and the rest afterwards.")
-    has = f"It has {counted(len(experts), 'answer')}{' and a true value' * has_truth} here."
-    has += " Your choice also holds for answers that come back in a pack." * elsewhere
+        options = {"levels": "Ask at the new quantiles: answers at the old ones no longer count"}
+    has = f"It has {counted(len(experts), 'answer') if experts else 'no answers'}{', and a true value' * has_truth}"
+    has += " here. Your choice also holds for any that come back from a field laptop." if elsewhere else "."
     kind = await choose(page, "What kind of change is this?", options, has)
     if kind == "unit":
         return await _converted(page, key, old, new, experts)

@@ -75,6 +75,17 @@ def test_only_a_seed_answer_changed_after_its_true_value_is_flagged(study):
     assert scorable(study).changed_late == [(late, seed)]
 
 
+def test_a_seed_answer_is_flagged_if_the_true_value_came_in_between_two_sittings(study):
+    pending, known, expert = ask(study, "x"), ask(study, "y", truth=5), briefed(study, "A")
+    for key in (pending, known):
+        record_answer(study, expert, key, [1, 2, 3])
+    set_true_value(study, pending, 5)
+    for key in (pending, known):
+        record_answer(study, expert, key, [1, 5, 9])
+    study.put("", Session(finished=True), expert=expert)
+    assert scorable(study).changed_late == [(expert, pending)]
+
+
 def test_dry_runs_and_unfinished_sessions_are_not_scored(study):
     key = ask(study, "x", truth=2)
     done, unfinished = invite(study, "A", {key: [1, 2, 3]}), briefed(study, "B")

@@ -41,3 +41,11 @@ def test_the_clock_reminds_of_breaks_and_warns_before_four_hours():
     clock.take_break()
     assert not clock.reminder()
     assert Clock({"x": 3.6 * 3600}).reminder() == "24 min left of the four hours."
+
+
+def test_the_four_hours_start_again_on_another_day():
+    clock = Clock({"x": 4 * 3600}, day="2027-01-01")
+    clock.resume("2027-01-01")
+    assert "another day" in clock.reminder()
+    clock.resume("2027-01-02")
+    assert (clock.reminder(), clock.reading(), clock.total) == ("", "0:00 of 4:00", 4 * 3600)

@@ -10,10 +10,12 @@ from protocols.audience import public_numbers
 from protocols.cooke import questions as book
 from protocols.cooke.answers import given_values, rationale_of, record_answer, set_true_value
 from protocols.cooke.experts import find_expert
+from protocols.cooke.interview import Interview
 from protocols.cooke.pool import save_nominee, withdraw
-from protocols.cooke.records import Answer, Nominee, Question, Rationale, Seed, Topic
+from protocols.cooke.records import Answer, Nominee, Question, Rationale, Seed, Terms, Topic
 from protocols.cooke.review import purge_private_note
 from protocols.cooke.scorable import scorable
+from protocols.modelling.records import Pair
 from protocols.study.merge import apply_merge, declare_same_person, plan_merge
 from protocols.study.pack import write_pack
 from protocols.study.records import Expert, PrivateNote
@@ -139,9 +141,9 @@ def test_different_numbers_conflict_until_settled_and_texts_are_both_kept(study,
             record_answer(copy, expert, key, [1, 2, top])
             record_answer(copy, expert, same, [1, 2, 3], typed=["1", "2", typed])
             copy.put(key, Rationale(text=f"up to {top}"), expert=expert)
-        assert "Conflict: A, answers, x" in merged(study, pack).warnings[0]
+        assert "Conflict: A's answer to x" in merged(study, pack).warnings[0]
         assert len(study.conflicts()) == 1
-        with pytest.raises(FractileError, match="A, answers, x"):
+        with pytest.raises(FractileError, match="A's answer to x"):
             scorable(study)
         assert rationale_of(study, expert, key) == "up to 4\n\nup to 5"
         study.put(key, study.heads(Answer, key, expert=expert)[0].value, expert=expert)
@@ -210,3 +212,60 @@ def test_a_purged_note_does_not_come_back(study):
     purge_private_note(study, expert, key)
     merged(study, laptop)
     assert b"unkind" not in b"".join(folder_bytes(study.folder).values())
+
+
+def test_the_preview_says_what_changes_and_what_was_left_as_a_draft(study, tmp_path):
+    x, y, expert = ask(study, "x"), ask(study, "y"), invite(study, "A")
+    record_answer(study, expert, x, [1, 2, 3])
+    with packed(study, tmp_path / "pack", expert) as pack:
+        for key in (x, y):
+            record_answer(pack, expert, key, [4, 5, 6])
+        interview = Interview(pack, expert, notes_only=True)
+        interview.draft_note(interview.entry(), Rationale, "cut short by the battery")
+        interview.keep_draft()
+    plan = plan_merge(study, [Study.read(tmp_path / "pack")])
+    assert plan.changes == ["A: 1 new answer, 1 changed answer"]
+    assert ["for A was never recorded (x)" in warning for warning in plan.warnings] == [True]
+
+
+@pytest.mark.parametrize(("at_home", "conflicts"), [(None, 0), (True, 0), (False, 1)])
+def test_terms_conflict_only_over_the_use_of_the_name(study, tmp_path, at_home, conflicts):
+    expert = invite(study, "A")
+    with packed(study, tmp_path / "pack", expert) as pack:
+        pack.put(expert, Terms(told="In the briefing", name_approved=True))
+        study.put(expert, Terms(told="By letter", name_approved=at_home))
+        merged(study, pack)
+    assert len(study.conflicts()) == conflicts
+    assert conflicts or study.get(Terms, expert).name_approved
+
+
+def test_a_withdrawn_name_leaves_backgrounds_and_sources_too(study):
+    key, expert = ask(study, "x", background="Data of Expert Otherly."), invite(study, "A", name="Expert Otherly")
+    set_true_value(study, key, 5, "Letter from Otherly")
+    withdraw(study, expert)
+    assert b"Otherly" not in b"".join(folder_bytes(study.folder).values())
+
+
+def test_answers_to_two_questions_written_under_one_id_are_never_pooled(study, tmp_path):
+    at_home, away = invite(study, "A"), invite(study, "B")
+    with packed(study, tmp_path / "pack", away) as pack:
+        for copy, expert, wording in ((study, at_home, "How high?"), (pack, away, "How wide?")):
+            key = book.add_question(copy, replace(book.blank_question(copy), wording=wording))
+            record_answer(copy, expert, key, [1, 2, 3])
+        merged(study, pack)
+    study.put(key, study.heads(Question, key)[0].value)
+    assert (given_values(study, at_home), given_values(study, away)) == ({key: (1, 2, 3)}, {})
+
+
+def test_a_pack_holds_no_pair_that_was_dropped(study, tmp_path):
+    x, y, z, expert = ask(study, "x"), ask(study, "y"), ask(study, "z"), invite(study, "A")
+    first, second, third = Pair(given=x, item=y), Pair(given=x, item=z), Pair(given=y, item=z)
+    for pair in (first, second, third):
+        study.put(pair.key, pair)
+    study.remove(Pair, first.key)
+    with packed(study, tmp_path / "pack", expert) as pack:
+        assert not pack.history(Pair, first.key) and not merged(study, pack).changes
+        study.remove(Pair, second.key)
+        merged(pack, study)
+        assert [record.value for record in pack.files()["study.json"][Pair]] == [third]
+        assert not merged(pack, study).changes and not merged(study, pack).changes

@@ -177,3 +177,17 @@ def test_drafts_survive_and_a_damaged_one_is_ignored(study):
         assert reopened.drafts.read("note", Rationale, expert="a").text == "half a thought"
         next((study.folder / "drafts").iterdir()).write_bytes(b"{")
         assert reopened.drafts.read("note", Rationale, expert="a") is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not move a folder that is in use")
+def test_a_folder_that_was_moved_away_is_not_made_again_with_only_the_new_records(study, tmp_path):
+    ask(study, "x")
+    was = study.folder
+    was.rename(tmp_path / "moved")
+    for change in (lambda: ask(study, "y"), lambda: invite(study, "A")):
+        with pytest.raises(SaveError, match="has been moved"):
+            change()
+    assert not was.exists()
+    (tmp_path / "moved").rename(was)
+    ask(study, "y")
+    assert list(Study.read(was).all(Question)) == ["x", "y"]

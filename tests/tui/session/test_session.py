@@ -1,5 +1,6 @@
 import errno
 
+import pytest
 from textual import events
 
 from protocols.cooke.answers import given_values, rationale_of
@@ -8,7 +9,7 @@ from protocols.cooke.interview import Interview
 from protocols.cooke.record import confirmation
 from protocols.cooke.records import Answer, DryRunReply, PracticeAnswer, PromptUse, Session, Terms
 from protocols.cooke.scorable import scorable
-from protocols.study import storage
+from protocols.study import folder, storage
 from protocols.study.records import Expert, PrivateNote
 from protocols.study.study import Study
 from tests.driving import drive
@@ -158,3 +159,42 @@ async def test_a_second_laptop_takes_notes_only(study):
         await d.see("Thank you")
     assert [rationale_of(study, expert, key) for key in (x, y)] == ["first", "second"]
     assert study.get(Session, expert=expert) is None
+
+
+async def test_a_long_question_stays_in_sight_and_a_click_takes_no_digits_away(study):
+    levels = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+    key = ask(study, "x", wording="Opening words. " + "More. " * 40, given="Much. " * 60, levels=levels)
+    expert = briefed(study, "A")
+    async with session(study, expert) as d:
+        await d.pilot.click("#script")
+        await d.type("1\n7\n2\n6\n3\n5\n4\n")
+        for shown in ("Recorded", "Rationale", "Opening words", "You give 1 chance in 100"):
+            await d.see(shown)
+    assert given_values(study, expert) == {key: (1, 2, 3, 4, 5, 6, 7)}
+
+
+async def test_quitting_from_the_notes_records_them(study):
+    key, expert = ask(study, "x"), invite(study, "A")
+    async with session(study, expert, notes_only=True) as d:
+        await d.type("last words")
+        await d.press("ctrl+q")
+        await d.see("Quit Fractile?")
+    assert rationale_of(Study.read(study.folder), expert, key) == "last words"
+
+
+async def test_the_session_goes_on_elsewhere_when_its_disk_is_gone(study, tmp_path):
+    key, expert = ask(study, "x"), briefed(study, "A")
+    async with session(study, expert) as d:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(folder, "is_study", lambda _: False)
+            await d.type("1\n3\n2\n")
+            await d.see("its disk taken out")
+        assert "Save elsewhere" in [command.title for command in d.app.get_system_commands(d.screen)]
+        d.app.action_save_elsewhere()
+        await d.see("New folder")
+        d.app.post_message(events.Paste(str(tmp_path / "rescued")))
+        await d.type("\n")
+        await d.see("rescued · A")
+        await d.type("\n")
+        await d.see("Recorded")
+    assert given_values(Study.read(tmp_path / "rescued"), expert) == {key: (1, 2, 3)}
