@@ -9,7 +9,7 @@ from textual.screen import Screen
 from tui.kit.look import HEADING
 from tui.kit.text import Picture
 
-_KEY_NAMES = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn", "delete": "Del"}
 _RANKS = {"faq": 1, "back": 2, "menu": 2, "cancel": 2, "help": 3}
 
 
@@ -18,8 +18,8 @@ def key_name(screen: Screen[object], binding: Binding) -> str:
         return binding.key_display
     if binding.key.startswith("ctrl+"):
         return binding.key.title()
-    shown = _KEY_NAMES.get(binding.key) or screen.app.get_key_display(binding)
-    return "Enter" if binding.key == "enter" else shown.title() if len(shown) > 1 else shown
+    shown = screen.app.get_key_display(binding)
+    return _KEY_NAMES.get(binding.key) or (shown.title() if len(shown) > 1 else shown)
 
 
 def offered(screen: Screen[object], *, hidden: bool = False) -> list[Binding]:
