@@ -21,6 +21,8 @@ class Side(NamedTuple):
 
     question: Question
     median: str
+    label: str
+    """Never the id, which may mark a seed."""
 
 
 def side(study: Study, expert: str, key: str) -> Side | None:
@@ -33,7 +35,8 @@ def side(study: Study, expert: str, key: str) -> Side | None:
         return None
     if question.scale == "log" and values[0] <= 0:
         return None
-    return Side(question, with_unit(_median(question, values), question.unit))
+    label = question.label if question.wording.strip() else f"Question {[*questions(study), key].index(key) + 1}"
+    return Side(question, with_unit(_median(question, values), question.unit), label)
 
 
 def _median(question: Question, values: Sequence[float]) -> str:
@@ -87,7 +90,7 @@ def dependence_lines(study: Study, expert_key: str) -> list[str]:
             said = "declined" if chance.probability is None else percent(chance.probability)
             reason = " ".join(rationale_for(study, expert_key, pair).split())
             lines.append(
-                f"If “{given.question.label}” is above {given.median}, the chance that “{item.question.label}” is "
+                f"If “{given.label}” is above {given.median}, the chance that “{item.label}” is "
                 f"above {item.median}: {said}." + (f" Rationale: {reason}" if reason else "")
             )
     return lines

@@ -173,11 +173,15 @@ class CurvePlot(Widget):
                 plot.plot(x, y, line_style=faint, hires_mode=HiResMode.BRAILLE)
         strong = [(curve, xy) for curve, xy in zip(self._curves, points, strict=True) if not curve.faint]
         looks = list(zip(strong, cycle(_MARKERS), map(self._colour, cycle(_COLOURS)), strict=False))
+        # Beside real points, a line's markers would be taken for more of them.
+        plain_lines = not all(curve.joined for curve in self._curves)
         for (curve, (x, y)), marker, colour in reversed(looks):  # The first curve is drawn last, on top.
             if curve.joined:
                 plot.plot(x, y, line_style=colour, hires_mode=HiResMode.BRAILLE)
-            key.insert(0, Text.assemble((marker, colour), f" {curve.label}"))
+            key.insert(0, Text.assemble(("⠤⠒" if curve.joined and plain_lines else marker, colour), f" {curve.label}"))
         for place, ((curve, (x, y)), marker, colour) in reversed(list(enumerate(looks))):
+            if curve.joined and plain_lines:
+                continue
             if curve.joined and not curve.dots:
                 at = left + (right - left) * (np.arange(4) + (place + 1) / (len(looks) + 1)) / 4
                 x, y = at, np.interp(at, x, y, left=np.nan, right=np.nan)

@@ -97,7 +97,7 @@ class DependenceSession(ExpertPage):
             self.leave()
             return
         for letter, side in zip("XY", interview.sides, strict=True):
-            self.query_one(f"#{letter}", Prose).show(side.question.label)
+            self.query_one(f"#{letter}", Prose).show(side.label)
             conditions = labelled([("Your median", side.median), ("Given", one_line(side.question.given))], "   ")
             self.query_one(f"#given-{letter}", Prose).show(conditions)
         self.query_one("#prompt", Prose).show(Text(interview.prompt, "bold"))

@@ -79,8 +79,8 @@ class SamplesScreen(PooledPage):
         at, sampler = event.key, self._sampler
         question = sampler.analysis.questions[sampler.items[at]]
         curves = [
-            Curve("Pooled", sampler.marginals[at].quantiles(_LEVELS), _LEVELS),
-            Curve("Samples", np.quantile(self._preview[:, at], _LEVELS), _LEVELS, faint=True),
+            Curve("Pooled quantiles", sampler.analysis.pooled(sampler.items[at]) or (), question.levels, joined=False),
+            Curve("Samples", np.quantile(self._preview[:, at], _LEVELS), _LEVELS),
         ]
         self.query_one(CurvePlot).show(curves, x_label=question.unit, log_x=question.scale == "log", y_range=(0, 1))
         self.query_one("#cloud", Picture).show(lambda width: self._cloud(at, width), layout=False)

@@ -42,6 +42,13 @@ def test_a_median_that_was_not_asked_is_interpolated(panel):
     assert "above about 100." in DependenceInterview(panel, "e1").prompt
 
 
+def test_a_question_with_no_wording_goes_by_its_number(panel):
+    add_question(panel, Question(id="seed3"))
+    record_answer(panel, "e1", "seed3", (1, 2, 3))
+    state(panel, "e1", {Pair(given="seed3", item="y"): 0.7})
+    assert dependence_lines(panel, "e1")[0].startswith("If “Question 4” is above 2,")
+
+
 def test_a_new_meaning_has_the_pair_asked_again(panel):
     state(panel, "e1", {XY: 0.8})
     reword(panel, "x", with_new_meaning(panel.get(Question, "x")))
