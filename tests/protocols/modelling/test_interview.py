@@ -12,7 +12,10 @@ from protocols.modelling import pairs
 from protocols.modelling.checks import findings
 from protocols.modelling.interview import DependenceInterview, chance_readings, dependence_lines, pairs_to_ask
 from protocols.modelling.records import Chance, Pair
+from protocols.study.facts import Home
+from protocols.study.pack import write_pack
 from protocols.study.study import Study
+from protocols.study.union import unite
 from tests.modelling_panel import XY, XZ, YZ, fill, state
 
 
@@ -108,6 +111,17 @@ def test_pairs_that_single_out_the_seeds_are_pointed_out(panel):
     set_true_value(panel, "y", 30)
     pairs.replace_pairs(panel, [YZ])
     assert "Only seeds are paired" in pairs.betrayal(panel)
+
+
+def test_a_pack_does_not_show_which_pairs_were_chosen_first(study, tmp_path):
+    pairs.add_pairs(fill(study), [YZ, XZ])
+    pairs.replace_pairs(study, [XY, XZ])
+    write_pack(study, ["e1"], tmp_path / "pack")
+    pack = Study.read(tmp_path / "pack")
+    records = pack.files()[Home.STUDY][Pair]
+    assert [record.value for record in records] == [XY, XZ]
+    assert len({record.time for record in records}) == 1
+    assert unite([study.files(), pack.files()]) == unite([pack.files(), study.files()]) == study.files()
 
 
 def test_closing_a_loop_takes_the_pairs_across_it(panel):
