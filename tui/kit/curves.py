@@ -37,7 +37,7 @@ class Curve:
     """Background, with no marker. Those with the same label share one entry in the key."""
 
 
-class _Axis(NumericAxisFormatter):  # type: ignore[misc]
+class _Axis(NumericAxisFormatter):
     """Round ticks whose labels do not touch. On a logarithmic axis the coordinates are powers of ten."""
 
     def __init__(self, plot: Widget, *, across: bool, log: bool = False, names: Sequence[str] = ()) -> None:
@@ -146,7 +146,7 @@ class CurvePlot(Widget):
         return str(Style(color=self.get_component_rich_style(component).color))
 
     def _draw(self) -> None:
-        plot, key = self.query_one(PlotWidget), []
+        plot, key = self.query_one(PlotWidget), list[Text]()
         plot.clear()
         plot.visible = bool(self._curves)
         if not self._curves:
