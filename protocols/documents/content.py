@@ -79,6 +79,8 @@ class Document(Struct, frozen=True):
     """Who may read it; printed on every page."""
     formal: bool = False
     """Whether it has a title page, a table of contents and numbered headings."""
+    filed_as: str = ""
+    """The title in the file's properties."""
 
 
 class Draft(NamedTuple):

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from engine.errors import FractileError
 from protocols.analysis.analysis import NothingToScore
@@ -17,7 +18,6 @@ from protocols.documents.charts import Bar, Bars, Interval
 from protocols.documents.content import (
     Block,
     Bullets,
-    Document,
     Draft,
     Facts,
     Figure,
@@ -27,9 +27,10 @@ from protocols.documents.content import (
     Table,
     section,
 )
-from protocols.documents.naming import listed_name
-from protocols.documents.phrases import PRIVATE, answer_in_words, as_given, levels_in_words, today
+from protocols.documents.naming import Mention, listed_name
+from protocols.documents.phrases import PRIVATE, answer_in_words, as_given, levels_in_words, titled, today
 from protocols.documents.pictures import answer_row, intervals, pool_rows
+from protocols.documents.report.assembly import mentions_in_report
 from protocols.documents.report.material import Material
 from protocols.documents.report.results import overall_weights
 from protocols.numbers import counted, distinct, exact, rounded, with_unit
@@ -67,6 +68,8 @@ class Feedback:
         self.warnings = [f"No sheet is made while the session is not finished: {waiting}."] if waiting else []
         self.experts: dict[str, Expert] = {key: each for key, each in panel(study).items() if finished(study, key)}
         """Those who get a sheet."""
+        self._cover = replace(titled(study, "", [], PRIVATE), title=self._material.title)
+        self._listed = len(panel(study)) > 1
         self._places = {key: place for place, key in enumerate(self._analysis.experts)}
         self._items = {key: item for item, key in enumerate(self._analysis.items)}
         self._weights = {name: overall_weights(maker) for name, maker in self._analysis.makers.items()}
@@ -85,13 +88,16 @@ class Feedback:
             blocks += section("Too narrow or too wide, high or low?", 1, self._habits(place))
         blocks += section("Where the report uses your name", 1, self._name_uses(expert))
         blocks += self._answers(expert)
-        return Draft(Document(self._material.title, f"Feedback for {person.label} · {today()}", blocks, PRIVATE))
+        return Draft(replace(self._cover, subtitle=f"Feedback for {person.label} · {today()}", blocks=blocks))
 
     def _scores(self, place: int) -> list[Block]:
         analysis, scores = self._analysis, self._analysis.scores
         in_use = maker_name(analysis.chosen_name, analysis.settings.alpha)
-        weight = f"{share(self._weights[analysis.chosen_name][place])}. This is your share in the pooled answer"
+        share_of_pool = self._weights[analysis.chosen_name][place]
+        weight = f"{share(share_of_pool)}. This is your share in the pooled answer"
         weight += f", which uses {in_use}{', averaged over the questions' if analysis.chosen.weights is None else ''}."
+        if analysis.chosen.rule.earned and scores.calibration[place] < analysis.chosen.alpha and not share_of_pool:
+            weight += f" There, only a calibration of {score(analysis.chosen.alpha)} or more earns weight."
         if not scores.seeds_answered[place]:
             why = "You answered no seed question that has a true value, so you could not be scored."
             return [Paragraph(why), Facts([("Weight", weight)]), Paragraph(_WEIGHT_OF_ZERO)]
@@ -159,24 +165,46 @@ class Feedback:
 
     def _name_uses(self, expert: str) -> list[Block]:
         person = self.experts[expert]
-        entry = ", ".join(filter(None, (person.name, person.affiliation)))
-        listing = f"The alphabetical list of the panel has “{entry}”." if listed_name(person) else ""
+        versions = (record.value for record in self._study.history(Expert, expert) if record.value)
+        own = Names(versions, in_lower_case=lambda _: True)
         passages: list[Block] = []
-        if mentions := self._material.naming.mentions:
-            own = Names([person])
-            for mention in (each for each in mentions if each.quotable and own.found_in(each.text)):
-                others = Names(other for key, other in self._study.all(Expert).items() if key != expert)
-                state = "as printed" if own.found_in(mention.printed) else "with your name withheld unless you approve"
-                passages.append(Quote(f"In {mention.place}, {state}", others.withhold(mention.text)))
-        further = "It also comes up in the passages below." if passages else "The report uses it nowhere else."
+        withheld = 0
+        for mention, names in self._mentions.items():
+            if not any(map(own.is_one, names)):
+                continue
+            if mention.quotable:
+                printed = own.found_in(mention.printed)
+                state, text = ("as printed", mention.printed) if printed else ("with your name withheld", mention.text)
+                quoted = self._material.naming.names.withhold(text, but=own)
+                passages.append(Quote(f"In {mention.place}, {state}", quoted))
+            else:  # Quoting a colleague could tell whose reasoning it is.
+                withheld += 1
+        entry = ", ".join(filter(None, (person.name, person.affiliation)))
+        said = [
+            f"The alphabetical list of the panel has “{entry}”."
+            if self._listed and listed_name(person)
+            else "Your name is not in a list of the panel.",
+            "Your name also comes up in the passages below." if passages else "The report prints it nowhere else.",
+        ]
+        if withheld:
+            said.append(
+                f"In {counted(withheld, 'place')} in the panel's reasoning or the study's record, your name is "
+                f"replaced by {WITHHELD}."
+            )
         return [
-            Paragraph(f"{listing} {further}" if listing else f"Your name is not in the list of the panel. {further}"),
+            Paragraph(" ".join(said)),
             *passages,
             Paragraph(
-                f"In a rationale, a panel member's name is replaced by {WITHHELD}. Any further published use of your "
-                "name needs your approval. A peer reviewer may be given the key to the numbers, in confidence."
+                "Any further published use of your name needs your approval. A peer reviewer may be given the names "
+                "behind the numbers, in confidence."
             ),
         ]
+
+    @cached_property
+    def _mentions(self) -> dict[Mention, list[str]]:
+        """Each with the names that it holds."""
+        names = self._material.naming.hasty_names
+        return {mention: names.found_in(mention.text) for mention in mentions_in_report(self._material)}
 
     def _answers(self, expert: str) -> list[Block]:
         groups: dict[bool, list[Block]] = {True: [], False: []}
@@ -193,13 +221,13 @@ class Feedback:
             if truth is not None:
                 caption += f" True value: {with_unit(exact(truth), question.unit)}."
             if shown:
-                caption += f" {shown[-1].label}: {' / '.join(distinct(shown[-1].values))}."
+                caption += f" {shown[-1].label}: {with_unit(' / '.join(distinct(shown[-1].values)), question.unit)}."
             blocks = groups[truth is not None]
             blocks.append(Heading(f"{number}. {question.label}", 3))
             drawn = own.values or shown
             blocks.append(Figure(caption, intervals(question, [own, *shown], truth)) if drawn else Paragraph(caption))
             if rationale := rationale_of(self._study, expert, key).strip():
-                blocks.append(Quote("Your reasoning", self._material.naming.names.withhold(rationale)))
+                blocks.append(Quote("Your reasoning", self._material.naming.hasty_names.withhold(rationale)))
         level_sets = {question.levels for question in self._material.questions.values()}
         which = f" The numbers are the {levels_in_words(*level_sets)} quantiles." if len(level_sets) == 1 else ""
         guide = f"Each line runs from the lowest quantile to the highest, with a marker at the median.{which}"

@@ -31,6 +31,7 @@ class Naming:
     def __init__(self, study: Study, audience: Audience) -> None:
         self._public = audience is Audience.PUBLIC
         self.names = panel_names(study)
+        self.hasty_names = panel_names(study, typed_in_haste=True)
         approved = {key for key, terms in study.all(Terms).items() if terms.name_approved}
         self._unapproved = Names(
             record.value
@@ -43,12 +44,13 @@ class Naming:
 
     def said(self, text: str, place: str) -> str:
         """A rationale, or anything else that stands beside an assessment: no name stays."""
-        return self._pass(text, place, self.names.withhold, quotable=False)
+        return self._pass(text, place, self.hasty_names.withhold, quotable=False)
 
-    def composed(self, text: str, place: str) -> str:
-        """Fractile's own wording around what people typed. Its labels stay, even if an expert is named "Expert 12"."""
+    def composed(self, text: str, place: str, typed: bool) -> str:
+        """Fractile's own wording, which may quote what was typed. Labels stay, even if one is an expert's name."""
+        names = self.hasty_names if typed else self.names
         pieces = _PUBLIC_LABEL.split(text)
-        pieces[::2] = [self.said(piece, place) for piece in pieces[::2]]
+        pieces[::2] = [self._pass(piece, place, names.withhold, quotable=False) for piece in pieces[::2]]
         return "".join(pieces)
 
     def written(self, text: str, place: str) -> str:
@@ -59,22 +61,25 @@ class Naming:
         """A question or the case. A single word stays, since a question about Wood or May must keep its meaning."""
         return self._pass(text, place, self._without_whole_names, quotable=True)
 
+    def listed(self, text: str, place: str) -> str:
+        """What is printed whole, although it may hold a name, as a firm's often does."""
+        return self._pass(text, place, str, quotable=True)
+
     def notes(self) -> list[str]:
         """Tells the analyst where names were withheld, and where one still stands."""
         notes = []
         for place, text, printed, _ in self.mentions:
-            standing = self.names.found_in(printed)
-            if withheld := [name for name in self.names.found_in(text) if name not in standing]:
+            standing = self.hasty_names.found_in(printed)
+            if withheld := [name for name in self.hasty_names.found_in(text) if name not in standing]:
                 notes.append(f"{_quoted(withheld)} became {WITHHELD} in {place}.")
             if standing:
                 notes.append(f"{_quoted(standing)} is printed in {place}, and may be read as a panel member's name.")
         return list(dict.fromkeys(notes))
 
     def _pass(self, text: str, place: str, withhold: Callable[[str], str], quotable: bool) -> str:
-        if not self._public or not self.names.found_in(text):
-            return text
-        printed = withhold(text)
-        self.mentions[Mention(place, text, printed, quotable)] = None
+        printed = withhold(text) if self._public else text
+        if printed != text or (self._public and self.names.found_in(text)):
+            self.mentions[Mention(place, text, printed, quotable)] = None
         return printed
 
     def _without_whole_names(self, text: str) -> str:

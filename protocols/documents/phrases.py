@@ -4,17 +4,29 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from protocols.analysis.wording import listed
+from protocols.audience import panel_names
+from protocols.cooke.questions import title_of
 from protocols.cooke.records import Answer, Question
-from protocols.documents.content import Block, facts
+from protocols.documents.content import Block, Document, facts
 from protocols.numbers import exact, percent
 from protocols.study.records import Case
+from protocols.study.study import Study
 
 PRIVATE = "Private: for this expert only"
+_NAMELESS = "Expert judgment study"
 
 
 def today() -> str:
     day = date.today()
     return f"{day.day} {day:%B %Y}"
+
+
+def titled(study: Study, subtitle: str, blocks: Sequence[Block], notice: str = "") -> Document:
+    """A document under the study's title, which goes into the file's properties only if it names nobody."""
+    title = title_of(study)
+    return Document(
+        title, subtitle, blocks, notice, filed_as=_NAMELESS if panel_names(study).found_in(title) else title
+    )
 
 
 def levels_in_words(levels: Iterable[float]) -> str:

@@ -1,20 +1,19 @@
 """The paper that goes into the room: the questionnaire, and an expert's own record to confirm.
 
 An expert sees both, so neither reads the true values or which questions are seeds. Questions go by their number,
-since an id such as "seed3" would give that away.
+since an id such as "seed3" would give that away, even where they have no wording.
 """
 
 from engine.errors import FractileError
 from protocols.analysis.wording import listed
 from protocols.cooke.answers import current_answer, rationale_of
-from protocols.cooke.questions import all_questions, case_of, questions, title_of
+from protocols.cooke.questions import all_questions, case_of, questions
 from protocols.cooke.records import Clarification, Question
 from protocols.documents.areas import offered
 from protocols.documents.content import (
     Block,
     Boxes,
     Bullets,
-    Document,
     Draft,
     Heading,
     Lines,
@@ -23,15 +22,15 @@ from protocols.documents.content import (
     prose,
     section,
 )
-from protocols.documents.phrases import PRIVATE, answer_in_words, bounds_in_words, case_facts, today
+from protocols.documents.phrases import PRIVATE, answer_in_words, bounds_in_words, case_facts, titled, today
 from protocols.numbers import percent
 from protocols.study.records import Expert
 from protocols.study.study import Study
 
 _MOST_BOXES_IN_A_ROW = 7
 _LINES_ON_AN_EMPTY_PAGE = 21
+_LINES_FOR_A_WORDING = 2
 _LETTERS_FOR_A_LINE = 130
-_UNWORDED = "Questions with no wording are printed by their id, so check that it does not give a seed away"
 
 
 def build_protocol(study: Study) -> Draft:
@@ -49,9 +48,14 @@ def build_protocol(study: Study) -> Draft:
     for kind, group in ("Practice question", practice), ("Question", asked):
         for number, (key, question) in enumerate(group.items(), 1):
             blocks += _question_page(study, f"{kind} {number} of {len(group)}", key, question)
-    unworded = [question.id for question in asked.values() if not question.wording]
-    warnings = [f"{_UNWORDED}: {listed(unworded, most=5)}."] if unworded else []
-    return Draft(Document(title_of(study), "Elicitation protocol", blocks), warnings)
+    return Draft(titled(study, "Elicitation protocol", blocks), _unworded(study))
+
+
+def _unworded(study: Study) -> list[str]:
+    numbered = enumerate(questions(study).values(), 1)
+    which = listed((f"{number} is {question.id}" for number, question in numbered if not question.wording), most=8)
+    why = "A question with no wording is printed by its number alone, since an id could give a seed away"
+    return [f"{why}: {which}. Add the wording under Questions."] if which else []
 
 
 def _how_to_answer(levels: tuple[float, ...]) -> list[Block]:
@@ -83,13 +87,13 @@ def _question_page(study: Study, title: str, key: str, question: Question) -> li
         ("Background", question.background),
         *(("Clarification", text) for text in clarifications),
     ]
-    texts = [question.label, *(text for _, text in rows if text)]
+    texts = [question.wording or "\n" * _LINES_FOR_A_WORDING * 2, *(text for _, text in rows if text)]
     used = sum(1 + len(line) // _LETTERS_FOR_A_LINE for text in texts for line in text.splitlines())
     labels = [percent(level) + (" (median)" if level == 0.5 else "") for level in question.levels]
     boxes = [Boxes(labels[at : at + _MOST_BOXES_IN_A_ROW]) for at in range(0, len(labels), _MOST_BOXES_IN_A_ROW)]
     return [
         Heading(title, new_page=True),
-        Paragraph(question.label, "key"),
+        Paragraph(question.wording, "key") if question.wording else Lines("Question", _LINES_FOR_A_WORDING),
         *facts(*rows),
         *boxes,
         Lines("Reasoning", max(4, _LINES_ON_AN_EMPTY_PAGE - used - 3 * (len(boxes) - 1))),
@@ -100,7 +104,7 @@ def build_own_record(study: Study, expert: str) -> Draft:
     """What one expert said, without the elicitors' private notes."""
     answers: list[Block] = []
     for number, (key, question) in enumerate(questions(study).items(), 1):
-        answers.append(Heading(f"{number}. {question.label}", 3))
+        answers.append(Heading(f"{number}. {question.wording}" if question.wording else f"Question {number}", 3))
         answers += facts(
             ("Your answer", answer_in_words(question, current_answer(study, expert, key))),
             ("Your reasoning", rationale_of(study, expert, key)),
@@ -117,4 +121,4 @@ def build_own_record(study: Study, expert: str) -> Draft:
         Boxes(["Signature", "Date"]),
     ]
     subtitle = f"Record of the answers of {study.all(Expert)[expert].label} · {today()}"
-    return Draft(Document(title_of(study), subtitle, blocks, PRIVATE))
+    return Draft(titled(study, subtitle, blocks, PRIVATE), _unworded(study))

@@ -9,19 +9,8 @@ from engine.errors import FractileError
 from engine.progress import share_of
 from protocols.audience import Audience
 from protocols.numbers import counted
-from tui.cli.options import (
-    Alpha,
-    AsJson,
-    DecimalMark,
-    Encoding,
-    ForAudience,
-    Force,
-    Overshoot,
-    Power,
-    RandomSeed,
-    Source,
-    Weights,
-)
+from tui.cli.groups import Reading, Scoring, grouped
+from tui.cli.options import AsJson, ForAudience, Force, RandomSeed
 from tui.cli.output import progress_bar, say, say_json, say_warnings
 
 commands = typer.Typer()
@@ -29,27 +18,24 @@ Out = Annotated[Path, typer.Argument(metavar="OUT", help="The file to write: .pd
 
 
 @commands.command()
+@grouped
 def protocol(
-    source: Source,
+    reading: Reading,
     out: Out,
     expert: Annotated[
         str | None, typer.Option("--expert", metavar="ID", help="Write this expert's own record, to confirm.")
     ] = None,
     audience: ForAudience = Audience.PUBLIC,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Write the printable questionnaire. It is the same for every audience."""
     from protocols.cooke.experts import find_expert
     from protocols.documents.protocol import build_own_record, build_protocol
     from protocols.documents.saving import require_writable, save
-    from protocols.exchange.source import open_source
 
     require_writable(out, force)
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    study, warnings = reading.opened()
     draft = build_protocol(study) if expert is None else build_own_record(study, find_expert(study, expert))
     with progress_bar("Writing") as progress:
         warnings += save(draft, out, force, progress)
@@ -57,33 +43,23 @@ def protocol(
 
 
 @commands.command()
+@grouped
 def feedback(
-    source: Source,
+    scoring: Scoring,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder for the sheets.")],
     kind: Annotated[Literal["pdf", "docx", "html"], typer.Option("--format", help="The kind of file.")] = "pdf",
     early: Annotated[bool, typer.Option("--early", help="Write them although a session is unfinished.")] = False,
     audience: ForAudience = Audience.PUBLIC,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a private sheet for each expert. It is the same for every audience."""
-    from protocols.analysis.choices import settings_of
     from protocols.documents.feedback import Feedback, TooEarly
     from protocols.documents.saving import save_sheets
-    from protocols.exchange.source import open_source
 
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    study, warnings = scoring.opened()
     try:
-        sheets = Feedback(
-            study, settings_of(study, weights=weights, alpha=alpha, overshoot=overshoot, power=power), early
-        )
+        sheets = Feedback(study, scoring.settings(study), early)
     except TooEarly as error:
         raise FractileError(f"{error} Add --early to write the others' sheets now.") from None
     with progress_bar("Writing the sheets") as progress:
@@ -93,37 +69,28 @@ def feedback(
 
 
 @commands.command()
+@grouped
 def report(
-    source: Source,
+    scoring: Scoring,
     out: Out,
     audience: ForAudience = Audience.PUBLIC,
     figures: Annotated[
         Path | None, typer.Option("--figures", metavar="DIR", help="Also save each figure in this folder.")
     ] = None,
     figure_format: Annotated[Literal["svg", "png"], typer.Option("--figure-format", help="For --figures.")] = "svg",
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
     seed: RandomSeed = 0,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Write the report."""
-    from protocols.analysis.choices import settings_of
     from protocols.documents.report.assembly import build_report
     from protocols.documents.saving import figure_files, require_writable, save, save_figures
-    from protocols.exchange.source import open_source
 
     require_writable(out, force)
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
-    settings = settings_of(study, weights=weights, alpha=alpha, overshoot=overshoot, power=power)
+    study, warnings = scoring.opened()
     paths, said = [out], f"Wrote {out}"
     with progress_bar("Writing the report") as progress:
-        draft = build_report(study, audience, settings, seed, share_of(progress, 0, 4, 10))
+        draft = build_report(study, audience, scoring.settings(study), seed, share_of(progress, 0, 4, 10))
         if figures:
             files = figure_files(draft.document, figures, figure_format)
             save_figures(files, figures, force, share_of(progress, 4, 6, 10))

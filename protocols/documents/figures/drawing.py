@@ -3,11 +3,10 @@
 Laying charts out as shapes, and not on Matplotlib's axes, is many times faster and never reads `$` as mathematics.
 """
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from protocols.documents.fonts import SANS, drawable, further_fonts, text_width
 
@@ -75,48 +74,16 @@ class Drawing:
         size = (
             f'width="{self.width:.0f}pt" height="{self.height:.0f}pt" viewBox="0 0 {self.width:.0f} {self.height:.0f}"'
         )
-        families = "".join(f"'{escape(family)}', " for family in (SANS, *self._further_fonts()))
+        families = "".join(f"'{escape(family)}', " for family in (SANS, *self.families))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{families}Verdana, sans-serif" '
             f'stroke-linejoin="round">{"".join(map(_svg_shape, self.shapes))}'
             f"{''.join(map(_svg_label, self.labels))}</svg>"
         )
 
-    def png(self, dots_per_inch: int = 300) -> bytes:
-        from matplotlib.backends.backend_agg import RendererAgg
-        from matplotlib.colors import to_rgb
-        from matplotlib.font_manager import FontProperties, fontManager
-        from matplotlib.path import Path
-        from matplotlib.transforms import Affine2D
-        from PIL import Image
-
-        zoom = dots_per_inch / 72
-        pixels = round(self.width * zoom), round(self.height * zoom)
-        renderer: Any = RendererAgg(*pixels, dots_per_inch)  # type: ignore[no-untyped-call]
-        to_pixels = Affine2D().scale(zoom, -zoom).translate(0, pixels[1])
-        pen = renderer.new_gc()
-        pen.set_snap(False)
-        paper = Shape(rectangle(-1, -1, self.width + 1, self.height + 1), fill="#ffffff")
-        for shape in paper, *self.shapes:
-            pen.set_foreground(shape.stroke or INK)
-            pen.set_linewidth(shape.width if shape.stroke else 0)
-            pen.set_dashes(0, shape.dashes or None)
-            path = Path([*shape.points, shape.points[0]], closed=True) if shape.fill else Path(shape.points)
-            renderer.draw_path(pen, path, to_pixels, to_rgb(shape.fill) if shape.fill else None)
-        for family, path_of_font in self._further_fonts().items():
-            if family not in fontManager.get_font_names():
-                fontManager.addfont(path_of_font)
-        families = [SANS, *self._further_fonts()]
-        for label in self.labels:
-            pen.set_foreground(label.colour)
-            font = FontProperties(family=families, size=label.size, weight="bold" if label.bold else "normal")
-            renderer.draw_text(pen, label.left * zoom, label.baseline * zoom, label.text, font, 0)
-        file = io.BytesIO()
-        picture = Image.frombuffer("RGBA", pixels, renderer.buffer_rgba()).convert("RGB")
-        picture.save(file, "png", dpi=(dots_per_inch, dots_per_inch), compress_level=3)
-        return file.getvalue()
-
-    def _further_fonts(self) -> dict[str, str]:
+    @property
+    def families(self) -> dict[str, str]:
+        """The fonts that its labels need besides the usual one."""
         return further_fonts("".join(label.text for label in self.labels))
 
 

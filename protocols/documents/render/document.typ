@@ -14,7 +14,7 @@
 #let plain = breaking(45)
 #let in-cell = breaking(settings.unbroken)
 
-#set document(title: doc.title, date: none)
+#set document(title: doc.filed_as, date: none)
 #set text(font: ("Libertinus Serif", ..settings.fonts), size: 11pt, fill: ink, lang: "en", region: "gb")
 #set par(leading: 0.6em, spacing: 0.95em)
 #set list(indent: 0.4em, spacing: 0.8em, marker: text(fill: blue)[•])
@@ -53,7 +53,13 @@
 #let note(words) = text(size: 9.5pt, fill: muted, plain(words))
 #let caption-of(label) = text(weight: "semibold", fill: muted, in-cell(label))
 
+#let heading-cell(words) = table.cell(
+  align(bottom, text(weight: "semibold", in-cell(words))), fill: tint, stroke: (bottom: 0.6pt + blue),
+)
+
+// A cell's look is given by column and not by a function, whose every call typst would remember.
 #let ruled-table(it) = {
+  let numeric = it.layout.map(column => column.at(1))
   show figure: set block(breakable: it.rows.len() > 14 or it.rows.flatten().join(default: "").len() > 1500)
   show table: set text(size: 9.5pt, number-width: "tabular")
   show table: set par(leading: 0.45em)
@@ -61,11 +67,10 @@
     set align(left)
     block(width: 100%, table(
       columns: it.layout.map(column => column.at(0) * 100%),
-      align: (x, y) => (if it.layout.at(x).at(1) { right } else { left }) + (if y == 0 { bottom } else { top }),
-      inset: (x, _) => (left: if x > 0 and it.layout.at(x - 1).at(1) and not it.layout.at(x).at(1) { 9pt } else { 4pt }, rest: 4pt),
-      stroke: (_, y) => (bottom: if y == 0 { 0.6pt + blue } else { 0.3pt + rgb("#d9dee4") }),
-      fill: (_, y) => if y == 0 { tint },
-      table.header(..it.columns.map(words => text(weight: "semibold", in-cell(words)))),
+      align: numeric.map(each => if each { right } else { left }),
+      inset: numeric.zip((false, ..numeric)).map(((this, last)) => (left: if last and not this { 9pt } else { 4pt }, rest: 4pt)),
+      stroke: (bottom: 0.3pt + rgb("#d9dee4"), rest: none),
+      table.header(..it.columns.map(heading-cell)),
       ..for (at, row) in it.rows.enumerate() {
         if at in it.bold_rows { row.map(words => text(weight: "semibold", in-cell(words))) } else { row.map(in-cell) }
       },

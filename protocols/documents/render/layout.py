@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from protocols.documents.charts import Bars, Chart, Intervals, SideBySide
+from protocols.documents.charts import Bars, Chart
 from protocols.documents.content import Block, Document, Facts, Figure, Heading, Paragraph, Table
 from protocols.documents.figures.drawing import PAGE_WIDTH
 from protocols.documents.fonts import text_width
@@ -16,7 +16,7 @@ from protocols.documents.plain import as_text
 
 UNBROKEN_LETTERS = 20
 """A longer word in a table may be broken anywhere."""
-_MOST_CHART_ROWS = 60
+_MOST_BARS = 60
 _SHORT_TEXT = 350
 _MEASURED_SIZE = 7.8
 """The font of the figures at this size is no narrower than any format's table text."""
@@ -72,19 +72,11 @@ def _continued(caption: str, part: int) -> str:
 
 
 def _fitting_charts(chart: Chart) -> list[Chart]:
-    match chart:
-        case Intervals(rows=rows):
-            return [replace(chart, rows=rows[part]) for part in _even_parts(len(rows))]
-        case Bars(bars=bars):
-            return [replace(chart, bars=bars[part]) for part in _even_parts(len(bars))]
-        case SideBySide(left=left) if len(left.rows) > _MOST_CHART_ROWS:
-            return [*_fitting_charts(left), chart.right]
-    return [chart]
-
-
-def _even_parts(count: int) -> list[slice]:
-    parts = max(1, -(-count // _MOST_CHART_ROWS))
-    return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+    if not isinstance(chart, Bars):
+        return [chart]
+    count = len(chart.bars)
+    parts = max(1, -(-count // _MOST_BARS))
+    return [replace(chart, bars=chart.bars[count * at // parts : count * (at + 1) // parts]) for at in range(parts)]
 
 
 class _Need(NamedTuple):

@@ -10,7 +10,13 @@ from engine.progress import Progress
 from protocols.documents.content import Document, Figure, map_text
 from protocols.documents.figures.plots import draw
 from protocols.documents.fonts import SANS, bundled_fonts, drawable, further_fonts
+from protocols.documents.plain import as_text
 from protocols.documents.render.layout import UNBROKEN_LETTERS, Placed, placed
+
+_MOST_TEXTS = 100_000
+"""Typst holds a whole document in memory: about 1.5 GB for this many."""
+_MOST_TEXTS_TAGGED = 20_000
+"""The tags for screen readers double the file, and add a fifth to the memory."""
 
 
 def render(document: Document, progress: Progress) -> bytes:
@@ -21,6 +27,12 @@ def render(document: Document, progress: Progress) -> bytes:
             "PDF files cannot be made on this computer, because typst is not available for it. "
             "Choose Word or HTML, and print to PDF from there."
         ) from None
+    texts = as_text(document.blocks).count("\n")
+    if texts > _MOST_TEXTS:
+        raise FractileError(
+            f"This document is too long for PDF: it has {texts:,} cells, labels and paragraphs, and the limit is "
+            f"{_MOST_TEXTS:,}. Choose Word or HTML."
+        )
     document = map_text(document, drawable)
     parts = placed(document)
     blocks = []
@@ -37,6 +49,7 @@ def render(document: Document, progress: Progress) -> bytes:
         format="pdf",
         font_paths=typst.Fonts(include_system_fonts=False, font_paths=folders),
         sys_inputs={"document": data, "settings": settings},
+        pdf_tags=texts <= _MOST_TEXTS_TAGGED,
     )
 
 

@@ -30,6 +30,7 @@ from protocols.documents.content import (
 )
 from protocols.documents.figures.drawing import BLUE, MUTED
 from protocols.documents.figures.plots import draw
+from protocols.documents.figures.raster import png
 from protocols.documents.fonts import without_controls
 from protocols.documents.render.layout import Column, Placed, placed
 from protocols.documents.render.word_styles import TWIPS_ACROSS, W, blank_document
@@ -44,7 +45,7 @@ _GAP = '<w:p><w:pPr><w:spacing w:after="0" w:line="160" w:lineRule="exact"/></w:
 
 def render(document: Document, progress: Progress) -> bytes:
     document = map_text(document, without_controls)
-    word = blank_document(document.title, document.formal)
+    word = blank_document(document.filed_as, document.formal)
     parts = placed(document)
     body = [_paragraph(_run(document.title), "Title"), _paragraph(_run(document.subtitle), "Subtitle")]
     if document.formal:
@@ -123,13 +124,13 @@ def _field(instruction: str, shown: str) -> str:
 
 
 def _contents(parts: list[Placed]) -> str:
-    """Links without page numbers, which only Word could work out."""
+    """Only Word can know the page numbers. It adds them when it updates the fields, on opening the file."""
     entries = [
         (f'<w:hyperlink w:anchor="_Toc{at}">{_run(f"{number}  {block.text}")}</w:hyperlink>', block.level)
         for at, (block, number, *_) in enumerate(parts)
         if isinstance(block, Heading) and number
     ]
-    start = _field_start(r'TOC \o "1-2" \h \n')
+    start = _field_start(r'TOC \o "1-2" \h')
     return "".join(
         _paragraph((start if at == 0 else "") + link + (_mark("end") if at == len(entries) - 1 else ""), f"toc{level}")
         for at, (link, level) in enumerate(entries)
@@ -174,7 +175,7 @@ def _table(table: Table, number: str, columns: Sequence[Column]) -> str:
 
 def _picture(word: WordDocument, figure: Figure, at: int) -> str:
     drawing = draw(figure.chart)
-    link, _ = word.part.get_or_add_image(io.BytesIO(drawing.png(_DOTS_PER_INCH)))
+    link, _ = word.part.get_or_add_image(io.BytesIO(png(drawing, _DOTS_PER_INCH, compact=True)))
     width = drawing.printed_width
     inline = CT_Inline.new_pic_inline(at + 1, link, "figure.png", Pt(width), Pt(width * drawing.height / drawing.width))
     inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))

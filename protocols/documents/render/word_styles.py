@@ -1,6 +1,8 @@
 """An empty Word document with the page, styles and heading numbers that Fractile's documents use."""
 
+import io
 from datetime import UTC, datetime
+from functools import cache
 
 import docx
 from docx.document import Document as WordDocument
@@ -18,6 +20,7 @@ TWIPS_ACROSS = round(PAGE_WIDTH * 20)
 _HEADING_LIST = 90
 _FONT = '<w:rFonts w:ascii="Calibri" w:hAnsi="Calibri" w:cs="Calibri"/>'
 _KEEP = "<w:keepNext/><w:keepLines/>"
+_DOTS_TO_PAGE = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{TWIPS_ACROSS}"/></w:tabs>'
 
 
 def _border(side: str, colour: str, eighths: int, space: int = 0) -> str:
@@ -53,8 +56,8 @@ _PARAGRAPH_STYLES = {
     "Picture": (f'<w:keepNext/>{_space(6, 0)}<w:jc w:val="center"/>', ""),
     "Table Text": (_space(2, 2), '<w:sz w:val="18"/>'),
     "Table Number": (f'{_space(2, 2)}<w:jc w:val="right"/>', '<w:sz w:val="18"/>'),
-    "toc 1": (_space(6, 1), "<w:b/>"),
-    "toc 2": (f'{_space(0, 1)}<w:ind w:left="300"/>', ""),
+    "toc 1": (_DOTS_TO_PAGE + _space(6, 1), "<w:b/>"),
+    "toc 2": (f'{_DOTS_TO_PAGE}{_space(0, 1)}<w:ind w:left="300"/>', ""),
 }
 _CELL_MARGINS = '<w:tblCellMar><w:left w:w="80" w:type="dxa"/><w:right w:w="80" w:type="dxa"/></w:tblCellMar>'
 _TABLE_STYLES = {
@@ -71,17 +74,27 @@ _TABLE_STYLES = {
 }
 
 
-def blank_document(title: str, numbered_headings: bool) -> WordDocument:
+def blank_document(title: str, formal: bool) -> WordDocument:
+    word = docx.Document(io.BytesIO(_template()))
+    if formal:
+        _number_headings(word)
+        update = parse_xml(f'<w:updateFields {W} w:val="true"/>')
+        word.settings.element.xpath("w:compat")[0].addprevious(update)
+    _set_properties(word, title)
+    return word
+
+
+@cache
+def _template() -> bytes:
     word = docx.Document()
     page = word.sections[0]
     page.page_width, page.page_height = Cm(21), Cm(29.7)
     page.left_margin = page.right_margin = page.bottom_margin = Cm(2.5)
     page.top_margin = Cm(2.3)
     _set_styles(word)
-    if numbered_headings:
-        _number_headings(word)
-    _set_properties(word, title)
-    return word
+    file = io.BytesIO()
+    word.save(file)
+    return file.getvalue()
 
 
 def _set_styles(word: WordDocument) -> None:

@@ -1,5 +1,7 @@
 """Each question's answers as a picture with the reasoning, and all the experts' numbers as a table."""
 
+from msgspec.structs import replace
+
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import maker_name
 from protocols.cooke.answers import rationale_of
@@ -11,6 +13,10 @@ from protocols.documents.report.material import Material
 from protocols.numbers import distinct, exact, with_unit
 from protocols.study.records import PrivateNote
 
+_MOST_EXPERTS_DRAWN = 58
+"""With the two pools, they fill a page."""
+_MOST_ANSWERS_LISTED = 6_000
+
 
 def by_question(material: Material, analysis: Analysis) -> list[Block]:
     targets = set(analysis.targets)
@@ -21,6 +27,8 @@ def by_question(material: Material, analysis: Analysis) -> list[Block]:
         "Each line runs from an assessor's lowest quantile to their highest, with a marker at the median and a tick at "
         f"any other. The pooled answer uses {maker_name(analysis.chosen_name, analysis.settings.alpha)}."
     )
+    if len(material.experts) > _MOST_EXPERTS_DRAWN:
+        guide += " The panel is too large for a line for each expert, so only the pools have one."
     if targets:
         guide += " For a target question, the curves beside the lines show the whole distributions."
     return [Paragraph(guide), *section("Target questions", 2, pages[True]), *section("Seed questions", 2, pages[False])]
@@ -41,7 +49,10 @@ def _question(material: Material, analysis: Analysis, item: int, target: bool) -
             answer_row(label, question, analysis.answer(at, item), "expert") for at, label in material.experts.items()
         ]
         truth, pooled = analysis.true_value(item), analysis.pooled(item)
-        lines = intervals(question, [*rows, *pool_rows(analysis, item).values()], truth)
+        pools = list(pool_rows(analysis, item).values())
+        lines = intervals(question, [*rows, *pools], truth)
+        if len(rows) > _MOST_EXPERTS_DRAWN:
+            lines = replace(lines, rows=pools)
         chart: Chart = SideBySide(lines, distributions(analysis, item, material.experts, lines)) if target else lines
         caption = f"{question.id}: the {levels_in_words(question.levels)} quantiles."
         if pooled:
@@ -64,6 +75,8 @@ def individual_answers(material: Material) -> list[Block]:
     analysis = material.analysis
     if analysis is None:
         return []
+    if (count := int(analysis.scores.answered.sum())) > _MOST_ANSWERS_LISTED:
+        return [Paragraph(f"The {count:,} answers are too many to print. An export of the study holds them all.")]
     rows = [
         [material.questions[key].id, *(as_given(analysis.answer(at, item) or [None]) for at in material.experts)]
         for item, key in enumerate(analysis.items)

@@ -1,6 +1,7 @@
 """The whole report: purpose, methods, results, discussion, conclusions, and the records behind them."""
 
 import inspect
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,8 +14,9 @@ from protocols.analysis.verdict import verdict
 from protocols.analysis.wording import listed, maker_name
 from protocols.audience import Audience
 from protocols.documents.areas import offered
-from protocols.documents.content import Block, Bullets, Document, Draft, Heading, Paragraph, map_text, prose, section
-from protocols.documents.phrases import case_facts, today
+from protocols.documents.content import Block, Bullets, Draft, Heading, Paragraph, Quote, map_text, prose, section
+from protocols.documents.naming import Mention
+from protocols.documents.phrases import case_facts, titled, today
 from protocols.documents.plain import as_text
 from protocols.documents.report.answers import by_question, individual_answers
 from protocols.documents.report.conduct import record_of_procedure
@@ -37,21 +39,38 @@ def build_report(
     progress: Progress = unwatched,
 ) -> Draft:
     material = Material(study, audience, settings or settings_of(study))
+    analysis = material.analysis
+    checked = trust(material, analysis, seed, progress) if analysis else Trust([], [])
     warnings: list[str] = []
+    blocks = _chapters(material, checked, warnings)
+    byline = as_text(material.texts["byline"])
+    subtitle = f"Report of an expert judgment study · {today()}\n{byline}".strip()
+    document = titled(study, subtitle, blocks, "" if material.public else REVIEWER_NOTICE)
+    warnings = [*material.naming.notes(), *warnings, *checked.warnings, *_warnings(material)]
+    return Draft(replace(document, title=material.title, formal=True), warnings)
+
+
+def mentions_in_report(material: Material) -> list[Mention]:
+    """Every place in the report where a panel member's name comes up. The long checks bring up none of their own."""
+    _chapters(material, Trust([], []), [])
+    return list(material.naming.mentions)
+
+
+def _chapters(material: Material, checked: Trust, warnings: list[str]) -> list[Block]:
     further = _further_chapters(material, warnings)
     if not material.questions and not further:
         raise FractileError(
             " ".join(warnings) or "There is nothing to report yet: the study has no questions or network."
         )
-    checked, cautions, findings, answers = Trust([], []), [], [], []
+    cautions, findings, answers = [], [], []
     if analysis := material.analysis:
-        checked = trust(material, analysis, seed, progress)
         cautions = [
-            material.naming.composed(note, "the points to keep in mind") for note in notes(analysis, material.label)
+            material.naming.composed(note, "the points to keep in mind", typed=True)
+            for note in notes(analysis, material.label)
         ]
         findings, answers = results(material, analysis), by_question(material, analysis)
     limits = [Paragraph("These points should be kept in mind in reading the results."), Bullets(cautions)]
-    blocks = [
+    return [
         *section("Purpose", 1, [*_purpose(material), *_summary(material)]),
         *section("Methods", 1, methods(material)),
         *section("Results", 1, findings),
@@ -65,11 +84,6 @@ def build_report(
         *section("Record of the procedure", 1, record_of_procedure(material)),
         *section("The individual answers", 1, individual_answers(material)),
     ]
-    subtitle = "\n".join(
-        filter(None, (f"Report of an expert judgment study · {today()}", as_text(material.texts["byline"])))
-    )
-    document = Document(material.title, subtitle, blocks, "" if material.public else REVIEWER_NOTICE, formal=True)
-    return Draft(document, [*material.naming.notes(), *warnings, *_warnings(material)])
 
 
 def _further_chapters(material: Material, warnings: list[str]) -> list[Block]:
@@ -81,14 +95,10 @@ def _further_chapters(material: Material, warnings: list[str]) -> list[Block]:
         except FractileError as error:
             warnings.append(f"A chapter is left out. {error}")
     place = ""
-
-    def without_names(text: str) -> str:
-        return material.naming.composed(text, place)
-
     for at, block in enumerate(blocks):
         if isinstance(block, Heading):
             place = f"the section “{block.text}”"
-        blocks[at] = map_text(block, without_names)
+        blocks[at] = map_text(block, partial(material.naming.composed, place=place, typed=isinstance(block, Quote)))
     return blocks
 
 

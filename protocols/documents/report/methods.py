@@ -40,8 +40,14 @@ def _panel(material: Material) -> list[Block]:
         )
         columns = ["In the public report", "Id", "Name", "Affiliation"]
         return [Paragraph(size), Paragraph(warning, "key"), *table("The key to the experts' numbers.", columns, key)]
+    if len(experts) == 1:
+        return [Paragraph(f"{size} Their name is not given, since it would be tied to every answer.")]
     named = sorted(
-        ([expert.name, expert.affiliation] for expert in experts.values() if listed_name(expert)),
+        (
+            [expert.name, material.naming.listed(expert.affiliation, "an affiliation in the list of the panel")]
+            for expert in experts.values()
+            if listed_name(expert)
+        ),
         key=lambda row: unicodedata.normalize("NFKD", " ".join(row)).casefold(),
     )
     numbers = "Answers, scores and reasoning are given by number only, and the numbers were assigned at random."
@@ -80,8 +86,8 @@ def _questions(material: Material) -> list[Block]:
     variables = [[name, ", ".join(asked[key].id for key in keys if key in asked)] for name, keys in material.targets]
     return [
         Paragraph(
-            f"For each question, each expert is asked for {which} of their uncertainty. The {lowest} quantile, for "
-            f"example, is the value that they give a {lowest} chance of being above the true value. {' '.join(kinds)}"
+            f"For each question, each expert is asked for {which} of their uncertainty. They give the true value a "
+            f"{lowest} chance of lying below their {lowest} quantile, and so on. {' '.join(kinds)}"
         ),
         *table("The target variables.", ["Variable", "Informed by"], variables),
         *table("The target questions.", columns, [row(key) for key in asked if key not in truths]),
@@ -138,9 +144,10 @@ def _pooling(analysis: Analysis) -> list[Block]:
         fixed = f"{exact(settings.alpha)}, fixed" if settings.alpha else "None"
         used.append(("Cut-off", f"{score(chosen.alpha)}, optimised" if settings.alpha is None else fixed))
     apart = f"; the range is set apart for {listed(own_range, most=8)}" if own_range else ""
-    used.append(("Overshoot", f"{exact(settings.overshoot)}{apart}"))
+    used.append(("Overshoot", f"{percent(settings.overshoot)}{apart}"))
     if analysis.scored:
-        used.append(("Calibration power", exact(settings.power)))
+        effect = "the seeds count in full" if settings.power == 1 else "the test multiplies the number of seeds by this"
+        used.append(("Calibration power", f"{exact(settings.power)}: {effect}"))
     if settings.include_unfinished:
         used.append(("Sessions", "Unfinished sessions are included"))
     return [

@@ -19,7 +19,7 @@ def results(material: Material, analysis: Analysis) -> list[Block]:
     if analysis.scored:
         blocks += section("The experts' performance", 2, _performance(material, analysis))
         blocks += section("Which combination is best", 2, _combinations(analysis))
-    return blocks + section("The pooled answers", 2, _pooled(material, analysis))
+    return blocks + section("The pooled answers", 2, [*_sole_source(material, analysis), *_pooled(material, analysis)])
 
 
 def overall_weights(maker: DecisionMaker) -> Floats:
@@ -100,6 +100,19 @@ def _combinations(analysis: Analysis) -> list[Block]:
             bold_rows=[list(makers).index(analysis.chosen_name)],
             note="The combination in bold gives the pooled answers in this report.",
         ),
+    ]
+
+
+def _sole_source(material: Material, analysis: Analysis) -> list[Block]:
+    """A client who finds one expert's numbers under "pooled" should not have to wonder why."""
+    (weighted,) = overall_weights(analysis.chosen).nonzero()
+    if len(weighted) != 1 or len(analysis.experts) == 1:
+        return []
+    return [
+        Paragraph(
+            f"{material.experts[int(weighted[0])]} has all the weight, so the pooled answers are that expert's own. "
+            "The answers with equal weights show the range of views in the whole panel."
+        )
     ]
 
 

@@ -1,6 +1,7 @@
 """The chapter on discrepancy, robustness and cross-validation."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,44 +24,56 @@ from protocols.analysis.wording import listed, score
 from protocols.documents.charts import Curve, Curves
 from protocols.documents.content import Block, Figure, Paragraph, Table, section, table
 from protocols.documents.report.material import Material
-from protocols.numbers import digits_needed, percent, rounded
+from protocols.numbers import counted, digits_needed, percent, rounded
 
 _DISAGREEMENTS_LISTED = 5
 _MOST_VALIDATION_WORK = 10**10
 """About half a minute, which 50 experts and 30 seeds just stay within."""
+_MOST_ROBUSTNESS_WORK = 10**9
+"""About ten seconds, which 250 experts and 40 questions stay within."""
 
 
 class Trust(NamedTuple):
     blocks: list[Block]
     findings: list[str]
     """One sentence for each check, for the conclusions."""
+    warnings: Sequence[str] = ()
 
 
 def trust(material: Material, analysis: Analysis, seed: int, progress: Progress) -> Trust:
     if len(analysis.experts) < 2:
         return Trust([], [])
-    found = losses(analysis, 1, share_of(progress, 0, 1, 5))
-    blocks = section("Discrepancy", 2, _discrepancy(material, analysis))
-    blocks += section("Robustness", 2, _robustness(material, found))
-    findings = robustness_verdict(found, material.label)[:1]
+    seeds, experts = len(analysis.panel.seeds), len(analysis.experts)
+    findings, warnings = [], []
+
+    def too_long(check: str, command: str) -> list[Block]:
+        why = f"For {experts} experts and {counted(seeds, 'seed')} it is a long computation"
+        warnings.append(f"The report has no {check}. {why}: run `fractile {command}`.")
+        return [Paragraph(f"This was not done. {why}, to be run apart from this report.")]
+
+    if len(analysis.items) * experts**2 * (experts + seeds) > _MOST_ROBUSTNESS_WORK:
+        robustness = too_long("check on robustness", "robustness")
+    else:
+        found = losses(analysis, 1, share_of(progress, 0, 1, 5))
+        robustness = _robustness(material, found)
+        findings += robustness_verdict(found, material.label)[:1]
+    validation: list[Block] = []
     if analysis.scored:
         try:
-            _require_affordable(analysis)
-            validation = validate(analysis, False, seed, share_of(progress, 1, 5, 5))
+            if sum(split_counts(seeds, every_split=False)) * seeds * experts**2 > _MOST_VALIDATION_WORK:
+                validation = too_long("cross-validation", "validate")
+            else:
+                validated = validate(analysis, False, seed, share_of(progress, 1, 5, 5))
+                validation = _validation(validated)
+                findings += cross_validation_verdict(validated.cross)[:1]
         except FractileError as reason:
-            blocks += section("Cross-validation", 2, [Paragraph(f"This was not done. {reason}")])
-        else:
-            blocks += section("Cross-validation", 2, _validation(validation))
-            findings += cross_validation_verdict(validation.cross)[:1]
-    return Trust(blocks, findings)
-
-
-def _require_affordable(analysis: Analysis) -> None:
-    seeds, experts = len(analysis.panel.seeds), len(analysis.experts)
-    if sum(split_counts(seeds, every_split=False)) * seeds * experts**2 > _MOST_VALIDATION_WORK:
-        raise FractileError(
-            f"With {experts} experts and {seeds} seeds it is a long computation, to be run apart from this report."
-        )
+            validation = [Paragraph(f"This was not done. {reason}")]
+    blocks = [
+        *section("Discrepancy", 2, _discrepancy(material, analysis)),
+        *section("Robustness", 2, robustness),
+        *section("Cross-validation", 2, validation),
+    ]
+    return Trust(blocks, findings, warnings)
 
 
 def _discrepancy(material: Material, analysis: Analysis) -> list[Block]:

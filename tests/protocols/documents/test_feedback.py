@@ -9,6 +9,7 @@ from protocols.cooke.records import Rationale, Session, Terms
 from protocols.documents.content import Figure
 from protocols.documents.feedback import Feedback, TooEarly
 from protocols.documents.plain import as_text
+from protocols.documents.report.assembly import build_report
 from protocols.documents.saving import save_sheets
 from protocols.documents.texts import set_report_text
 from protocols.study.records import Expert
@@ -68,8 +69,30 @@ def test_a_sheet_quotes_every_passage_that_names_its_expert(tmp_path):
     assert "In the conclusions, as printed\nMarrowbone helped, as did [name withheld]." in words(study, "b")
     assert "Nobody here" not in words(study, "b")
     assert "would disagree" not in words(study, "b")
-    assert "withheld unless you approve\n[name withheld] helped, as did Pennywhistle." in words(study, "c")
-    assert "The report uses it nowhere else." in words(study, "a")
+    assert "with your name withheld\n[name withheld] helped, as did Pennywhistle." in words(study, "c")
+    assert "In 1 place in the panel's reasoning" in words(study, "b")
+    assert "The report prints it nowhere else." in words(study, "a")
+
+
+def test_a_sheet_misses_no_line_of_the_report_that_has_its_name(tmp_path):
+    study = small_study(tmp_path, wording="What is Marrowbone's constant?")
+    study.put("b", Terms(name_approved=True))
+    update_expert(study, "b", Expert(id="idb7", name="Éta Newname"))
+    update_expert(study, "c", Expert(id="idc7", name="Éta Pennywhistle", affiliation="Newname & Co"))
+    set_report_text(study, "byline", "With thanks to Eta Newname")
+    set_report_text(study, "purpose", "Only about Éta Pennywhistle.")
+    sheet, report = words(study, "b"), build_report(study).document
+    lines = [*report.subtitle.split("\n"), *as_text(report.blocks).split("\n")]
+    named = {line.removeprefix("peak: ") for line in lines if "Marrowbone" in line or "Newname" in line}
+    assert len(named) == 4
+    assert all(line in sheet for line in named)
+    assert "Only about" not in sheet
+
+
+def test_a_sheet_says_why_its_weight_is_zero(tmp_path):
+    study = small_study(tmp_path)
+    assert "only a calibration of 0.050 or more earns weight" in words(study, "b", settings=Settings(alpha=0.05))
+    assert "or more earns weight" not in words(study, "a", settings=Settings(alpha=0.05))
 
 
 def test_sheets_wait_for_every_session_unless_asked_for_early(tmp_path):

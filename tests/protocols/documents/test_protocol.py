@@ -3,6 +3,7 @@ import pytest
 
 from protocols.cooke.questions import add_question, set_role
 from protocols.cooke.records import Question
+from protocols.documents.plain import as_text
 from protocols.documents.progress import mark_issued, steps
 from protocols.documents.protocol import build_own_record, build_protocol
 from protocols.documents.saving import save
@@ -28,6 +29,15 @@ def test_the_protocol_is_the_same_whichever_questions_are_seeds(tmp_path):
     set_role(study, "seed2", "target", "Depths")
     set_role(study, "peak", "seed")
     assert build_protocol(study) == before
+
+
+def test_a_question_with_no_wording_does_not_go_by_its_id(tmp_path):
+    study = small_study(tmp_path)
+    add_question(study, Question(id="calibration-7"))
+    for draft in build_protocol(study), build_own_record(study, "a"):
+        assert "Question 7" in as_text(draft.document.blocks)
+        assert "calibration" not in as_text(draft.document.blocks)
+        assert "7 is calibration-7" in draft.warnings[0]
 
 
 def test_each_question_has_one_page(tmp_path):

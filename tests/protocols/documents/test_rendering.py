@@ -11,7 +11,7 @@ from PIL import Image
 
 from engine.errors import FractileError
 from engine.progress import Cancelled, unwatched
-from protocols.documents.charts import Interval, Intervals
+from protocols.documents.charts import Bar, Bars, Interval, Intervals
 from protocols.documents.content import Bullets, Document, Draft, Facts, Figure, Heading, Paragraph, Quote, Table
 from protocols.documents.render import html, pdf, word
 from protocols.documents.render.layout import placed
@@ -85,14 +85,19 @@ def test_a_long_word_stays_on_the_page():
 
 def test_what_is_too_large_for_a_page_continues():
     wide = Table("Wide.", ["Id", *(f"Expert {n}" for n in range(30))], [["Q1", *(f"{n}00 / 2000" for n in range(30))]])
-    tall = Figure("Tall.", Intervals([Interval(str(n), (1, 2), (0.1, 0.9)) for n in range(130)]))
+    tall = Figure("Tall.", Bars([Bar(str(n), n, "") for n in range(130)]))
     parts = [part.block for part in placed(Document("T", "", [wide, tall]))]
     tables, figures = ([part for part in parts if isinstance(part, kind)] for kind in (Table, Figure))
     assert len(tables) > 1
     assert {table.rows[0][0] for table in tables} == {"Q1"}
     assert [cell for table in tables for cell in table.rows[0][1:]] == wide.rows[0][1:]
     assert [figure.caption for figure in figures] == ["Tall.", "Tall (continued).", "Tall (continued)."]
-    assert [row for figure in figures for row in figure.chart.rows] == tall.chart.rows
+    assert [bar for figure in figures for bar in figure.chart.bars] == tall.chart.bars
+
+
+def test_a_pdf_that_would_exhaust_the_memory_is_refused_at_once(tmp_path):
+    with pytest.raises(FractileError, match="too long for PDF"):
+        save(Draft(Document("T", "", [Table("T", ["A"], [["1"]] * 100_001)])), tmp_path / "long.pdf")
 
 
 def test_figures_are_saved_on_their_own(tmp_path):

@@ -14,13 +14,15 @@ from protocols.cooke.records import Answer, PromptUse, Session, Terms
 from protocols.documents.charts import Bar, Bars, SideBySide
 from protocols.documents.content import Figure, Heading, Table
 from protocols.documents.plain import as_text
+from protocols.documents.protocol import build_protocol
 from protocols.documents.report.assembly import build_report
 from protocols.documents.saving import save
 from protocols.documents.texts import set_report_text
 from protocols.exchange.source import open_source
-from protocols.study.records import Expert
+from protocols.study.records import Case, Expert
 from protocols.study.study import Study
 from tests.documents_support import FORMATS, NAMES, PRIVATE_NOTE, hidden_parts_of, small_study, text_of
+from tests.making import ask, invite
 
 
 def words(study, **options):
@@ -86,7 +88,7 @@ def test_the_report_follows_the_outline_and_keeps_the_analysts_text(tmp_path):
 
 def test_the_methods_state_the_settings_that_were_used(tmp_path):
     text = words(small_study(tmp_path), settings=Settings(weights="item", alpha=0.05, overshoot=0.25, power=0.5))
-    assert "Weights\nItem weights\nCut-off\n0.05, fixed\nOvershoot\n0.25\nCalibration power\n0.5" in text
+    assert "Weights\nItem weights\nCut-off\n0.05, fixed\nOvershoot\n25 %\nCalibration power\n0.5" in text
 
 
 def test_the_analyst_may_name_only_those_who_approved(tmp_path):
@@ -187,9 +189,44 @@ def test_names_are_withheld_in_the_chapters_of_other_parts(tmp_path, monkeypatch
     assert any("in the section “Links”" in warning for warning in draft.warnings)
 
 
-def test_a_cross_validation_that_would_take_minutes_is_left_out_and_said_to_be(tmp_path, monkeypatch):
-    monkeypatch.setattr("protocols.documents.report.trust._MOST_VALIDATION_WORK", 1000)
-    assert "This was not done. With 3 experts and 5 seeds" in words(small_study(tmp_path))
+def test_checks_that_would_take_minutes_are_left_out_and_said_to_be(tmp_path, monkeypatch):
+    for limit in "_MOST_VALIDATION_WORK", "_MOST_ROBUSTNESS_WORK":
+        monkeypatch.setattr(f"protocols.documents.report.trust.{limit}", 100)
+    draft = build_report(small_study(tmp_path))
+    assert as_text(draft.document.blocks).count("This was not done. For 3 experts and 5 seeds") == 2
+    assert sum("run `fractile" in warning for warning in draft.warnings) == 2
+
+
+def test_a_very_large_panel_is_shown_by_its_pools(tmp_path, monkeypatch):
+    for limit in "_MOST_EXPERTS_DRAWN", "_MOST_ANSWERS_LISTED":
+        monkeypatch.setattr(f"protocols.documents.report.answers.{limit}", 2)
+    blocks = build_report(small_study(tmp_path)).document.blocks
+    last = [block for block in blocks if isinstance(block, Figure) and block.caption.startswith("seed5")][-1]
+    assert [row.label for row in last.chart.rows] == ["Equal weights", "Pooled answer"]
+    assert "The 18 answers are too many to print" in as_text(blocks)
+
+
+def test_a_name_typed_in_haste_is_withheld_and_an_ordinary_word_is_not(tmp_path):
+    study = small_study(tmp_path, rationale="as marrowbone and Eta said, the basin by the hill")
+    update_expert(study, "c", Expert(id="idc7", name="Basin Hill"))
+    assert "as [name withheld] and [name withheld] said, the basin by the hill" in words(study)
+
+
+def test_a_panel_of_one_is_not_named():
+    study = Study.in_memory()
+    update_expert(study, invite(study, "E1", {ask(study, "x"): [1, 2, 3]}), Expert(id="E1", name=NAMES["a"]))
+    assert "1 / 2 / 3" in words(study)
+    assert "Quillfeather" not in words(study)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_name_in_the_title_stays_out_of_the_properties(tmp_path, kind):
+    study = small_study(tmp_path)
+    study.put("", Case(title="Marrowbone's wall"))
+    for build in build_report, build_protocol:
+        save(build(study), path := tmp_path / f"{build.__name__}.{kind}")
+        assert "Expert judgment study" in hidden_parts_of(path)
+        assert "Marrowbone" not in hidden_parts_of(path)
 
 
 def test_an_empty_study_has_nothing_to_report():
@@ -208,6 +245,7 @@ def test_word_files_have_real_headings_tables_and_captions(example, tmp_path):
     )
     assert ["Name", "Affiliation"] in [[cell.text for cell in table.rows[0].cells] for table in word.tables]
     assert word.element.xpath("//w:instrText[contains(., 'SEQ Figure')]")
+    assert word.settings.element.xpath("w:updateFields")
     assert word.core_properties.author == ""
 
 
