@@ -74,12 +74,9 @@ def query(
     """The probability of each state of each variable, given the states of some."""
     model = model_for(study, _weights(weights), expert)
     findings = read_findings(model.network, (f"{name}={state}" for name, state in (given or {}).items()))
-    marginals = Query.of_whole(model).marginals(findings)
+    marginals = Query.of_whole(model).marginals_by_label(findings)
     _warn(model.warnings)
-    return {
-        name: dict(zip(model.network[name].state_labels, marginal.tolist(), strict=True))
-        for name, marginal in marginals.items()
-    }
+    return marginals
 
 
 def report(

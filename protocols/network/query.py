@@ -44,6 +44,12 @@ class Query:
     def marginals(self, findings: Findings) -> dict[str, Floats]:
         return dict(zip(self.variables, self._inference.marginals(self._placed(findings)), strict=True))
 
+    def marginals_by_label(self, findings: Findings) -> dict[str, dict[str, float]]:
+        return {
+            name: dict(zip(self.network[name].state_labels, marginal.tolist(), strict=True))
+            for name, marginal in self.marginals(findings).items()
+        }
+
     def probability(self, findings: Findings) -> float:
         return min(math.exp(self._inference.log_probability(self._placed(findings))), 1.0)
 

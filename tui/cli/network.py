@@ -9,7 +9,8 @@ import typer
 
 from engine.errors import FractileError
 from engine.limits import MAX_TABLE_CELLS, require_within
-from tui.cli.options import Alpha, AsJson, DecimalMark, Encoding, Force, Overshoot, Power, RandomSeed, Source, Weights
+from tui.cli.groups import Scoring, grouped
+from tui.cli.options import AsJson, Force, RandomSeed
 from tui.cli.output import progress_bar, say, say_json, say_table, say_warnings
 
 if TYPE_CHECKING:
@@ -34,45 +35,29 @@ Given = Annotated[
 OneExpert = Annotated[str | None, typer.Option("--expert", metavar="ID", help="One expert's tables, not the pool.")]
 
 
-def _model(
-    source: Path,
-    expert: str | None,
-    weights: str | None,
-    encoding: str | None,
-    decimal: str | None,
-    node: str | None = None,
-    **scoring: float | None,
-) -> "Pooled":
-    from protocols.analysis.choices import settings_of
-    from protocols.exchange.source import open_source
+def _model(scoring: Scoring, expert: str | None, node: str | None = None) -> "Pooled":
     from protocols.network.pooling import model_for, required_network
 
-    warnings: list[str] = []
-    study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+    study, warnings = scoring.opened()
     wanted = None if node is None else [required_network(study).find(node).id]
-    model = model_for(study, weights, expert, settings_of(study, **scoring), wanted)
+    model = model_for(study, scoring.weights, expert, scoring.settings(study), wanted)
     model.warnings[:0] = warnings
     return model
 
 
 @commands.command()
+@grouped
 def table(
-    source: Source,
+    scoring: Scoring,
     node: Annotated[str, typer.Argument(metavar="NODE", help="A variable's id or label.")],
     given: Given = None,
     expert: OneExpert = None,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """A node's table, or the rows with the given parent states."""
     from protocols.network.query import RowSelection, read_findings
 
-    model = _model(source, expert, weights, encoding, decimal, node, alpha=alpha, overshoot=overshoot, power=power)
+    model = _model(scoring, expert, node)
     variable = model.network.find(node)
     if gap := model.gap(variable.id):
         if variable.id not in model.tables:
@@ -117,29 +102,16 @@ def _figures(probabilities: Iterable[float]) -> list[str]:
 
 
 @commands.command()
-def query(
-    source: Source,
-    given: Given = None,
-    expert: OneExpert = None,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
-    as_json: AsJson = False,
-) -> None:
+@grouped
+def query(scoring: Scoring, given: Given = None, expert: OneExpert = None, as_json: AsJson = False) -> None:
     """The probability of every state of every variable, given the findings."""
     from protocols.network.query import Query, findings_in_words, read_findings
 
-    model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
+    model = _model(scoring, expert)
     findings = read_findings(model.network, given or ())
     with progress_bar("Working out the network") as progress:
         asked = Query.of_whole(model, progress)
-    marginals = {
-        name: dict(zip(model.network[name].state_labels, marginal.tolist(), strict=True))
-        for name, marginal in asked.marginals(findings).items()
-    }
+    marginals = asked.marginals_by_label(findings)
     if as_json:
         say_json({"marginals": marginals, "findings_probability": asked.probability(findings)}, model.warnings)
         return
@@ -155,20 +127,15 @@ def query(
 
 
 @commands.command()
+@grouped
 def scenarios(
-    source: Source,
+    scoring: Scoring,
     out: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")],
     count: Annotated[int, typer.Option("-n", metavar="N", min=1, help="How many cases.")],
     given: Given = None,
     seed: RandomSeed = 0,
     expert: OneExpert = None,
-    weights: Weights = None,
-    alpha: Alpha = None,
-    overshoot: Overshoot = None,
-    power: Power = None,
     force: Force = False,
-    encoding: Encoding = None,
-    decimal: DecimalMark = None,
     as_json: AsJson = False,
 ) -> None:
     """Cases drawn from the network, given the findings."""
@@ -178,7 +145,7 @@ def scenarios(
     from protocols.numbers import counted
 
     require_free(out, force=force)
-    model = _model(source, expert, weights, encoding, decimal, alpha=alpha, overshoot=overshoot, power=power)
+    model = _model(scoring, expert)
     findings = read_findings(model.network, given or ())
     with progress_bar("Drawing scenarios") as progress:
         asked = Query.of_whole(model, progress)

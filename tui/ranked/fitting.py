@@ -115,6 +115,12 @@ class FitScreen(TablePage):
             proposal.accept()
             self.hint("The table is saved. Look it over with V, and close it with D.")
 
+    def action_close_table(self) -> None:
+        if self.answers_given().complete:
+            super().action_close_table()
+        else:
+            self.hint("There is no whole table yet. Pick a proposal and press Enter to use it.", problem=True)
+
     def action_add_rows(self) -> None:
         if TellingRows(self.study, self.expert, self.variable).finished:
             self.hint("The rows that tell most are all given. Add others under Direct entry.")

@@ -114,8 +114,8 @@ class ParametersScreen(TablePage):
             self._words.add_class("problem").update(f"! {error}")
             return
         table = ranked_table(self.study, ranked)
-        converted = " The rows are converted from your own boundaries." if table.converted else ""
-        self._words.remove_class("problem").update(explain(ranked.function, ranked.weights, self._family) + converted)
+        self.hint("The rows are converted from your own boundaries." * table.converted)
+        self._words.remove_class("problem").update(explain(ranked.function, ranked.weights, self._family))
         self._preview.set_table(table, [axis.mirrored for axis in ranked.axes[:-1]])
         self.set_position("Enter saves the change" if self._typed() != self._recorded else "")
 

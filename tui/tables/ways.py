@@ -17,13 +17,13 @@ from tui.kit.dialogs import choose
 class Way(NamedTuple):
     title: str
     about: str
-    leads_to: tuple[str, ...]
-    """The names of the methods that it can end in."""
+    method: str
+    """The name of the method that must be possible for it to be offered."""
     screen: str
 
-    def numbers(self, network: Network, variable: str) -> list[int]:
-        counts = (methods()[name].numbers(network, variable) for name in self.leads_to)
-        return [count for count in counts if count is not None]
+    def numbers(self, network: Network, variable: str) -> int:
+        """How many it asks for; 0 where it is not offered."""
+        return methods()[self.method].numbers(network, variable) or 0
 
     def title_for(self, network: Network, variable: str) -> str:
         return "Noisy-OR" if self.title == NOISY_MAX.title and len(network[variable].states) == 2 else self.title
@@ -36,17 +36,13 @@ class Way(NamedTuple):
         return screen
 
 
-FIT_TO_ROWS = Way(
-    "Fit to rows", "from a few rows given directly", ("ranked", NOISY_MAX.name), "ranked.fitting:FitScreen"
-)
+FIT_TO_ROWS = Way("Fit to rows", "from a few rows given directly", "ranked", "ranked.fitting:FitScreen")
 WAYS = [
-    Way("Direct entry", "every row in turn", (DIRECT.name,), "tables.direct:DirectScreen"),
-    Way("Noisy-MAX", "each cause by itself", (NOISY_MAX.name,), "tables.noisy:NoisyScreen"),
-    Way(
-        "Ranked interview", "likeliest outcomes in scenarios", ("ranked-interview",), "ranked.interview:InterviewScreen"
-    ),
-    Way("Ranked parameters", "a function and its weights", ("ranked",), "ranked.parameters:ParametersScreen"),
-    Way("Weighted sum", "typical cases, causes weighed", ("weighted-sum",), "ranked.weighted_sum:WeightedSumScreen"),
+    Way("Direct entry", "every row in turn", DIRECT.name, "tables.direct:DirectScreen"),
+    Way("Noisy-MAX", "each cause by itself", NOISY_MAX.name, "tables.noisy:NoisyScreen"),
+    Way("Ranked interview", "likeliest outcomes in scenarios", "ranked-interview", "ranked.interview:InterviewScreen"),
+    Way("Ranked parameters", "a function and its weights", "ranked", "ranked.parameters:ParametersScreen"),
+    Way("Weighted sum", "typical cases, causes weighed", "weighted-sum", "ranked.weighted_sum:WeightedSumScreen"),
     FIT_TO_ROWS,
 ]
 
@@ -54,7 +50,7 @@ WAYS = [
 def numbers_by_way(network: Network, variable: str) -> dict[str, int]:
     """How many numbers each way that is offered would take, by its title."""
     ways = (way for way in WAYS if way is not FIT_TO_ROWS and way.is_offered(network, variable))
-    return {way.title_for(network, variable): way.numbers(network, variable)[0] for way in ways}
+    return {way.title_for(network, variable): way.numbers(network, variable) for way in ways}
 
 
 def way_in_use(study: Study, expert: str, variable: str) -> Way | None:
@@ -62,7 +58,7 @@ def way_in_use(study: Study, expert: str, variable: str) -> Way | None:
     offered = [way for way in WAYS if way.is_offered(network_of(study), variable)]
     method = method_of(study, expert, variable)
     if method.coverage(study, expert, variable).given:
-        offered = [way for way in offered if way.leads_to == (method.name,)][:1]
+        offered = [way for way in offered if way.method == method.name][:1]
     return offered[0] if len(offered) == 1 else None
 
 
@@ -73,10 +69,10 @@ async def choose_way(node: DOMNode, study: Study, expert: str, variable: str) ->
     if not ways:
         raise FractileError(f"{advice} Give its states an order, or give it fewer causes.")
     if advice:
-        ways.sort(key=lambda way: DIRECT.name in way.leads_to)
+        ways.sort(key=lambda way: way.method == DIRECT.name)
     options = {}
     for way in ways:
-        count = "" if way is FIT_TO_ROWS else f"{way.numbers(network, variable)[0]:,} numbers"
+        count = "" if way is FIT_TO_ROWS else f"{way.numbers(network, variable):,} numbers"
         options[way] = f"{way.title_for(network, variable):17} {count:>14}  {way.about}"
     text = " ".join(filter(None, (advice, order_advice(network, variable), "Whatever was given another way is kept.")))
     return await choose(

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import operator
 import re
 from collections.abc import Iterator, Sequence
 
@@ -79,6 +80,7 @@ def _cells(node: Node, parents: Sequence[Node], statements: Sequence[str], quote
     """Rows are matched by their parents' states, whatever their order."""
     size, count = len(node.states), math.prod(len(parent.states) for parent in parents)
     require_within(size * count, MAX_TABLE_CELLS, f"cells in the table of “{node.id}”")
+    states = [parent.states for parent in parents]
     rows: dict[tuple[str, ...] | None, list[str]] = {}
     for statement in statements:
         if statement.startswith("table") and len(statements) == 1:
@@ -89,7 +91,7 @@ def _cells(node: Node, parents: Sequence[Node], statements: Sequence[str], quote
         elif statement.startswith("(") and ")" in statement:
             listed, _, numbers = statement[1:].rpartition(")")
             given = tuple(_names(listed + "," * (len(parents) == 1), quoted))
-            if len(given) != len(parents) or any(s not in p.states for s, p in zip(given, parents, strict=True)):
+            if len(given) != len(parents) or not all(map(operator.contains, states, given)):
                 raise FractileError(f"In the table of “{node.id}”, ({', '.join(given)}) are not its parents' states.")
         else:
             raise FractileError(f"In the table of “{node.id}”, did not expect “{statement[:40]}”.")
@@ -99,7 +101,7 @@ def _cells(node: Node, parents: Sequence[Node], statements: Sequence[str], quote
             raise FractileError(f"In the table of “{node.id}”, the row ({', '.join(given or ['default'])}) {fault}.")
         rows[given] = row
     cells = []
-    for given in itertools.product(*(parent.states for parent in parents)):
+    for given in itertools.product(*states):
         if not (found := rows.get(given) or rows.get(None)):
             raise FractileError(f"The table of “{node.id}” has no row for ({', '.join(given)}).")
         cells += found

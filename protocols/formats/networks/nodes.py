@@ -23,6 +23,7 @@ Numbers = Sequence[str] | Sequence[float]
 """Best left as printed, so that a row which misses 1 only by its rounding can be told from a wrong one."""
 
 _MOST_PARENTS = 60  # An array has at most 64 axes.
+_EXACT = 1e-12  # Nearer to 1 than this, rescaling a row would only disturb its digits.
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 
 
@@ -88,13 +89,15 @@ def checked_rows(
     with np.errstate(over="ignore", invalid="ignore"):
         totals = rows.sum(axis=1)
     misses = np.abs(totals - 1)
+    if misses.max() <= _EXACT and rows.min() >= 0:
+        return rows.reshape(shape)
     for index in np.flatnonzero(~(misses <= SUM_TOLERANCE) | (rows.min(axis=1) < 0)).tolist():
         printed = numbers[index * shape[-1] : (index + 1) * shape[-1]]
         if fault := _fault(rows[index], float(totals[index]), printed, weights):
             states = combinations(shape[:-1], index, index + 1)[0].tolist()
             given = network.describe_row(node, states) if network else ""
             raise FractileError(f"In the table of “{node}”, row {index + 1}{f' ({given})' if given else ''} {fault}.")
-    rescaled = misses > 1e-12  # Nearer than that, rescaling would only disturb the digits.
+    rescaled = misses > _EXACT
     rows[rescaled] /= totals[rescaled, np.newaxis]
     return rows.reshape(shape)
 

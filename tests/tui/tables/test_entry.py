@@ -6,6 +6,7 @@ from textual import events
 from engine.tables.table import FullTable
 from protocols.network.editing import add_variable, update_variable
 from protocols.network.entries import direct_rows, entered_rows, rationale_of
+from protocols.network.graph import network_of
 from protocols.network.methods import coverage_of
 from protocols.study.study import Study
 from protocols.tables.consistency import doubts
@@ -16,6 +17,7 @@ from tests.tables import SOUND_ROWS, flood_network, give, ten_causes
 from tui.tables.direct import DirectScreen
 from tui.tables.noisy import NoisyScreen
 from tui.tables.preview import PreviewScreen
+from tui.tables.ways import FIT_TO_ROWS
 
 
 @pytest.fixture
@@ -182,3 +184,9 @@ async def test_keys_do_not_wait_for_rows_that_are_slow(study):
         await d.see("Row 2 of 6")
         let_go.set()
         await d.see("high strong 25.0 12.5 62.5")
+
+
+def test_a_fit_is_not_offered_where_it_cannot_be_made(study):
+    assert FIT_TO_ROWS.is_offered(network_of(study), "flood")
+    update_variable(study, "rain", ordered=False)
+    assert not FIT_TO_ROWS.is_offered(network_of(study), "flood")
