@@ -20,7 +20,8 @@ def report_crash(error: BaseException) -> str:
         for frame in traceback.extract_tb(cause.__traceback__):
             lines.append(f"  {'/'.join(Path(frame.filename).parts[-3:])}:{frame.lineno} in {frame.name}")
         cause = cause.__cause__
-    message = "Fractile met an unexpected error and has stopped. Everything that it called saved is safe."
+    trouble = "ran out of memory" if "MemoryError" in "".join(lines) else "met an unexpected error"
+    message = f"Fractile {trouble} and has stopped. Everything that it called saved is safe."
     log = home() / "errors.log"
     try:
         log.parent.mkdir(parents=True, exist_ok=True)

@@ -21,13 +21,19 @@ class Working(Dialog[None]):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self.share = 0.0
-        self.stopped = False
+        self.stopped = self.left_behind = False
 
     def body(self) -> ComposeResult:
         yield Picture(self._draw)
 
     def on_mount(self) -> None:
-        self.set_interval(0.1, self.query_one(Picture).refresh)
+        self.set_interval(0.1, self._tick)
+
+    def _tick(self) -> None:
+        if self.left_behind:  # The screen that started the job closed just as this box opened.
+            self.finish(None)
+        else:
+            self.query(Picture).refresh()
 
     def _draw(self, width: int) -> Text:
         return Text("Stopping…") if self.stopped else bar(self.share, width - 6).append(f" {self.share:4.0%}")
@@ -56,4 +62,5 @@ async def run_job(node: DOMNode, title: str, work: Callable[[Progress], T]) -> T
                 await node.app.pop_screen()
         return job.result()
     finally:
-        dialog.stopped = True  # If the app is closing, the thread ends at its next report.
+        dialog.stopped = dialog.left_behind = True  # If the app is closing, the thread ends at its next report.
+        job.cancel()

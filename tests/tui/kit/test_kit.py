@@ -1,3 +1,6 @@
+import asyncio
+import time
+
 import pytest
 from textual import events
 
@@ -6,6 +9,7 @@ from tests.driving import drive
 from tests.making import ask
 from tui.crash import report_crash
 from tui.kit.form import Field, Form
+from tui.kit.jobs import run_job
 from tui.kit.pickers import PathPicker
 from tui.kit.plots import Interval, interval_plot
 from tui.preferences import home
@@ -65,3 +69,17 @@ def test_a_crash_leaves_a_log_without_anybodys_words():
     log = (home() / "errors.log").read_text(encoding="utf-8")
     assert "KeyError" in log and "test_kit.py" in log
     assert rationale not in log + message
+
+
+async def test_a_progress_box_does_not_outlive_its_job(study):
+    def work(progress):
+        while True:
+            time.sleep(0.01)
+            progress(0, 1)
+
+    async with drive(study) as d:
+        worker = d.screen.run_worker(run_job(d.screen, "Endless work", work))
+        await d.see("Endless work")
+        worker.cancel()  # As closing its screen does.
+        await asyncio.wait_for(d.settle(), 10)
+        assert "Endless work" not in d.text
