@@ -1,0 +1,122 @@
+"""What must hold on every screen: users' text stays text, no network is used, and no rare key is needed."""
+
+import importlib
+import pkgutil
+import re
+
+from textual.binding import Binding
+
+import tui
+from protocols.cooke.interview import Interview
+from protocols.documents.feedback import Feedback
+from tests.awkward import MARK, awkward_study, expert, garbled
+from tests.driving import drive
+from tests.offline import offline
+from tui.documents.reader import ExpertReader
+from tui.home.overview import OverviewScreen
+from tui.home.start import StartScreen
+from tui.kit.dialogs import Dialog, Menu
+from tui.kit.page import Page
+from tui.places import PLACES
+from tui.session.page import session_screen
+from tui.tables.ways import WAYS
+
+UNRELIABLE_KEY = re.compile(r"(.*\+)?f\d+|.*\+enter|ctrl\+[him]")
+_NOT_PRESSED = ("back", "cancel", "quit", "command_palette", "close", "help", "move")
+
+
+def classes():
+    modules = [importlib.import_module(found.name) for found in pkgutil.walk_packages(tui.__path__, "tui.")]
+    return {c for m in modules for c in vars(m).values() if isinstance(c, type) and c.__module__.startswith("tui.")}
+
+
+def test_no_action_needs_a_key_that_terminals_lose():
+    keys = {}
+    for owner in classes():
+        for binding in Binding.make_bindings(vars(owner).get("BINDINGS", ())):
+            keys.setdefault((owner.__name__, binding.action), []).append(binding.key)
+    assert "f1" in keys["Page", "help"]
+    assert [action for action, own in keys.items() if all(map(UNRELIABLE_KEY.fullmatch, own))] == []
+
+
+def test_text_that_was_read_as_markup_would_be_noticed():
+    assert garbled(f"{MARK} and {MARK[:7]}…\n{MARK[:3]}") == []
+    assert all(garbled(MARK.replace(eaten, "") + "x") for eaten in ("[kg]", "*", "$", "[/b]", "<i>"))
+
+
+class Tour:
+    """Presses each key of each screen once, and follows it to wherever it leads."""
+
+    def __init__(self, driver):
+        self.d, self.seen, self.garbled, self.marks = driver, set(), [], 0
+
+    def look(self):
+        assert self.d.app.is_running
+        text = self.d.text
+        self.garbled += [f"{type(self.d.screen).__name__}: {line}" for line in garbled(text)]
+        self.marks += MARK in text
+
+    async def visit(self, screen):
+        home = self.d.screen
+        self.d.app.push_screen(screen)
+        await self.d.settle()
+        self.look()
+        if type(screen) not in self.seen:
+            await self.explore()
+        await self.return_to(home)
+
+    async def explore(self):
+        screen = self.d.screen
+        self.seen.add(type(screen))
+        pressed = set()
+        while self.d.screen is screen and isinstance(screen, Page) and (keys := self.keys(screen, pressed)):
+            pressed.add(keys[0].action)
+            await self.d.press(keys[0].key)
+            await self.follow(screen)
+            await self.return_to(screen)
+
+    def keys(self, screen, pressed):
+        bindings = self.d.app.own_bindings(screen)
+        return [
+            b
+            for b in bindings
+            if b.action not in pressed and not b.action.removeprefix("app.").startswith(_NOT_PRESSED)
+        ]
+
+    async def follow(self, origin):
+        """A menu is answered with its first choice."""
+        self.look()
+        if isinstance(self.d.screen, Menu):
+            await self.d.press("enter")
+            self.look()
+        if self.d.screen is not origin and type(self.d.screen) not in self.seen:
+            await self.explore()
+
+    async def return_to(self, screen):
+        while screen in self.d.app.screen_stack[:-1]:
+            top = self.d.screen
+            await (top.dismiss(None) if isinstance(top, Dialog) else self.d.app.pop_screen())
+            await self.d.settle()
+
+
+async def test_awkward_text_is_shown_as_it_is_and_nothing_goes_online(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = awkward_study()
+    a = expert(study, "A")
+    with offline():
+        async with drive(study, size=(100, 30)) as d:
+            tour = Tour(d)
+            for stop in {stop.stage: stop for stop in Interview(study, a).stops}.values():
+                interview = Interview(study, a)
+                interview.go_to(stop)
+                await tour.visit(session_screen(interview))
+            for way in WAYS:
+                await tour.visit(way.open(a, "erosion"))
+            for place in reversed(PLACES.values()):
+                await tour.visit(place.open())
+            await tour.visit(ExpertReader(a, "Feedback", Feedback(study, early=True).sheet(a).document))
+            await tour.visit(OverviewScreen())
+    assert tour.garbled == []
+    assert tour.marks > 100
+    pages = {c for c in classes() if issubclass(c, Page) and not c.__subclasses__()}
+    assert pages - tour.seen == {StartScreen}, "Give the tour a way to each new screen."
