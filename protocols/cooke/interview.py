@@ -63,8 +63,9 @@ class Interview:
             kept if kept in self.stops and kept and (self.may_skip or kept.stage != "question") else self._start()
         )
         self.paused = False
-        self.review_at: Stop | None = None
-        """The row at which the review was left. None until it has been shown."""
+        self.review_at = Stop("review")
+        """The row at which the review was left."""
+        self.pairs_offered = False
         self._ticked = time.monotonic()
 
     def _plan(self) -> list[Stop]:

@@ -33,9 +33,9 @@ class ReviewScreen(SessionPage):
         yield self._pane
 
     def on_mount(self) -> None:
-        if self.interview.review_at is None and pairs_to_ask(self.study, self.expert):
+        if not self.interview.pairs_offered and pairs_to_ask(self.study, self.expert):
+            self.interview.pairs_offered = True
             self.call_later(self._ask_pairs)
-        self.interview.review_at = self.interview.review_at or _FINISH
 
     def _ask_pairs(self) -> None:
         from tui.modelling.dependence_session import DependenceSession
@@ -65,7 +65,7 @@ class ReviewScreen(SessionPage):
         self._listing.select(self.interview.review_at)
 
     def on_listing_highlighted(self) -> None:
-        stop = self._listing.key
+        stop = self.interview.review_at = self._listing.key or _FINISH
         if stop == _PAIRS:
             self._pane.show("\n".join(dependence_lines(self.study, self.expert)))
         elif stop == _FINISH:
@@ -75,7 +75,7 @@ class ReviewScreen(SessionPage):
                 f"{changed}Go through the answers with the expert: ↓ shows each with its rationale, and Enter opens "
                 "it for revising. Then come back to the top line to finish."
             )
-        elif stop:
+        else:
             question = self.interview.questions[stop.key]
             said = answer_in_words(current_answer(self.study, self.expert, stop.key), question)
             rationale = rationale_of(self.study, self.expert, stop.key)
@@ -83,7 +83,6 @@ class ReviewScreen(SessionPage):
 
     @flow
     async def on_listing_selected(self, event: Listing.Selected) -> None:
-        self.interview.review_at = event.key
         if event.key != _FINISH:
             await self._open(event.key)
         elif self.current:

@@ -9,6 +9,7 @@ from protocols.cooke.interview import Interview
 from protocols.cooke.record import confirmation
 from protocols.cooke.records import Answer, DryRunReply, PracticeAnswer, PromptUse, Session, Terms
 from protocols.cooke.scorable import scorable
+from protocols.modelling.records import Pair
 from protocols.study import folder, storage
 from protocols.study.records import Expert, PrivateNote
 from protocols.study.study import Study
@@ -198,3 +199,17 @@ async def test_the_session_goes_on_elsewhere_when_its_disk_is_gone(study, tmp_pa
         await d.type("\n")
         await d.see("Recorded")
     assert given_values(Study.read(tmp_path / "rescued"), expert) == {key: (1, 2, 3)}
+
+
+async def test_the_review_keeps_its_place_and_leads_back_to_the_dependence_questions(study):
+    x, y = ask(study, "x"), ask(study, "y")
+    pair = Pair(given=x, item=y)
+    study.put(pair.key, pair)
+    async with session(study, invite(study, "A", {x: [1, 2, 3], y: [4, 5, 6]})) as d:
+        await d.see("Pair 1 of 1")
+        d.screen.leave()
+        await d.see("! 1 to ask")
+        await d.press("down", "down", "enter", "enter", "enter", "enter")
+        await d.see("▸ 2 How much y?")
+        await d.press("home", "enter", "1")
+        await d.see("Pair 1 of 1")
