@@ -60,7 +60,7 @@ class Names:
         parts: set[str] = set()
         for expert in experts:
             # An id such as "E3" or "A" is a code, and would match ordinary text. One such as "Jansen" is a name.
-            given = expert.name.strip(), expert.id if re.fullmatch(r"\D{3,}", expert.id) else ""
+            given = expert.name.strip(), expert.id if re.fullmatch(r"\D{3,}|[A-Z][a-z]", expert.id) else ""
             names = [unicodedata.normalize("NFC", name) for name in given]
             whole.update(name for name in (*names, expert.email.strip()) if re.search(r"\S[\s@]+\S", name))
             for name in names:

@@ -94,7 +94,7 @@ def diagnosis_verdict(analysis: Analysis) -> str:
     found = [each for each in map(analysis.diagnosis, range(len(analysis.experts))) if each and not each.too_few]
     if not found:
         return f"There are too few seeds to say anything of the experts' habits. That takes at least {FEWEST_SEEDS}."
-    habits = Counter(
+    habits: Counter[tuple[str, bool]] = Counter(
         (fault, tally.clear)
         for each in found
         for fault, tally in ((each.confidence, each.outside), (each.bias, each.above))

@@ -23,7 +23,7 @@ class Outgoing:
         self.labels = expert_labels(study, audience)
         self.withheld = 0
         """How many texts had a name taken out."""
-        self._names = panel_names(study) if self.public else None
+        self._names = panel_names(study, typed_in_haste=True) if self.public else None
         self._scorable = scorable(study)
 
     def text(self, text: str) -> str:

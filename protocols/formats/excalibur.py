@@ -114,7 +114,8 @@ def _read_answers(name: str, text: str) -> Content:
             expert_key, item_key, scale = normal_id(expert), normal_id(item), SCALES[match[5].lower()]
             if expert_key not in experts:
                 experts[expert_key] = match[1], ExpertRow(place, expert, took_part=True)
-            if experts[expert_key][0] != match[1]:
+            number, person = experts[expert_key]
+            if number != match[1]:
                 raise FractileError(f"two experts have the id “{expert}”.")
             if seen.setdefault((expert_key, item_key), place) != place:
                 raise FractileError(f"expert {expert} has “{item}” twice; see {seen[expert_key, item_key]}.")
@@ -129,7 +130,7 @@ def _read_answers(name: str, text: str) -> Content:
                 questions[item_key] = QuestionRow(place, item, wording=wording, scale=scale, levels=levels)
             numbers = zip(levels, map(_number, parts), strict=False)
             values = {level: value for level, value in numbers if value is not None}
-            content.answers.append(AnswerRow(place, expert, item, values, levels))
+            content.answers.append(AnswerRow(place, person.id, item, values, levels))
         except FractileError as error:
             content.problems.append(f"{place}: {error}")
     content.experts, content.questions = [row for _, row in experts.values()], list(questions.values())
@@ -143,11 +144,10 @@ def _check_ending(content: Content, name: str, text: str) -> None:
         raise FractileError(f"{name} holds no answers.")
     if _CUT_SHORT.search(text[-40:]):
         content.problems.append(f"{content.answers[-1].place}: the file ends in the middle of a number.")
-    for expert, lines in Counter(normal_id(row.expert) for row in content.answers).items():
+    for expert, lines in Counter(row.expert for row in content.answers).items():
         if lacking := len(content.questions) - lines:
-            named = next(row.id for row in content.experts if normal_id(row.id) == expert)
             content.warnings.append(
-                f"{name} has no line for expert {named} on {counted(lacking, 'item')}. Check that the file is whole."
+                f"{name} has no line for expert {expert} on {counted(lacking, 'item')}. Check that the file is whole."
             )
 
 

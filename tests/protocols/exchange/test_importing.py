@@ -208,3 +208,12 @@ def test_a_change_late_in_a_long_text_is_shown(tmp_path, filled):
     bring_in(filled, save(tmp_path, "q.csv", asked.format(2050)))
     with pytest.raises(ImportRefused, match=r"from “….*storm of 2050\?” to “….*storm of 2100\?”"):
         bring_in(filled, save(tmp_path, "q.csv", asked.format(2100)))
+
+
+def test_a_public_export_withholds_a_short_id_and_a_name_in_lower_case(tmp_path, filled):
+    said = "expert,item,5%,50%,95%,rationale\nBo,flow,1,2,3,as jansen said\nJansen,flow,1,2,4,Bo is right"
+    bring_in(filled, save(tmp_path, "more.csv", said))
+    export(filled, tmp_path / "public.csv")
+    written = (tmp_path / "public.csv").read_text(encoding="utf-8")
+    assert "as [name withheld] said" in written
+    assert "[name withheld] is right" in written
