@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from protocols.analysis.records import Settings
 from protocols.audience import Audience
 from protocols.formats.cells import DecimalMark
 
@@ -29,3 +30,5 @@ class ExportOptions:
     """For a network: how the experts' tables are pooled."""
     expert: str | None = None
     """For a network: the id of the one expert whose tables are wanted."""
+    settings: Settings | None = None
+    """For a network: how weights are earned, if not as in the study's settings."""

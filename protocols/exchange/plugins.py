@@ -11,6 +11,7 @@ NETWORK_EXPORTS = {
     ".dne": "Netica",
     ".bif": "BIF",
     ".xmlbif": "XMLBIF",
+    ".bifxml": "XMLBIF, for pyAgrum",
     ".dot": "Graphviz picture",
 }
 NETWORK_IMPORTS = (".toml", ".xdsl", ".net", ".dne", ".bif", ".xmlbif", ".bifxml", ".xml", ".cmpx")

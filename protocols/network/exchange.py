@@ -96,7 +96,7 @@ def export_file(study: Study, path: Path, options: ExportOptions, progress: Prog
     if suffix == ".dot":
         model = Model(required_network(study), {}, case_of(study).title)
     else:
-        model = model_for(study, options.weights, options.expert)
+        model = model_for(study, options.weights, options.expert, options.settings)
     if options.audience is Audience.PUBLIC:
         withhold = panel_names(study).withhold
         model.title = withhold(model.title)

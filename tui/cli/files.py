@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from protocols.audience import Audience
-from tui.cli.groups import Reading, grouped
-from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, StudyFolder, Weights
+from tui.cli.groups import Scoring, grouped
+from tui.cli.options import AsJson, DecimalMark, Encoding, ForAudience, Force, StudyFolder
 from tui.cli.output import progress_bar, say, say_json, say_warnings
 
 commands = typer.Typer()
@@ -43,10 +43,9 @@ def import_(
 @commands.command()
 @grouped
 def export(
-    reading: Reading,
+    scoring: Scoring,
     out: Annotated[Path, typer.Argument(metavar="OUT", help="The file to write. Its extension names the format.")],
     audience: ForAudience = Audience.PUBLIC,
-    weights: Weights = None,
     expert: Annotated[
         str | None, typer.Option("--expert", metavar="ID", help="For a network: one expert's tables.")
     ] = None,
@@ -57,9 +56,10 @@ def export(
     from protocols.exchange import exporting
     from protocols.exchange.options import ExportOptions
 
-    study, warnings = reading.opened()
+    study, warnings = scoring.opened()
+    options = ExportOptions(audience, force, scoring.weights, expert, scoring.settings(study))
     with progress_bar("Exporting") as progress:
-        written = exporting.export(study, out, ExportOptions(audience, force, weights, expert), progress)
+        written = exporting.export(study, out, options, progress)
     if as_json:
         say_json({"files": [*map(str, written.files)]}, warnings + written.warnings)
     else:
