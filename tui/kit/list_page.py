@@ -21,8 +21,7 @@ class ListPage(Page):
     """Actions that are offered only while there is a row."""
 
     DEFAULT_CSS = """
-    ListPage Listing { height: auto; max-height: 60%; }
-    ListPage Pane { height: 1fr; }
+    ListPage Listing { max-height: 60%; }
     """
 
     def __init__(self) -> None:
