@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from protocols.cooke.faq import EXPERT_FAQ, OWNER_FAQ
-from tui.cli.main import cli
+from tests.command_line import cli
 
 DOCS = Path(__file__).parents[1] / "docs"
 _SHARED_BY = 3

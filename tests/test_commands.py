@@ -9,9 +9,9 @@ import pytest
 import typer
 
 from tests.awkward import MARK, awkward_study, garbled
+from tests.command_line import cli
 from tests.documents_support import text_of
 from tests.offline import offline
-from tui.cli.main import cli
 
 OPEN_SCREENS = {"demo", "open", "session"}
 COMMANDS = [

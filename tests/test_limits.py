@@ -22,10 +22,10 @@ from protocols.study.merge import apply_merge, plan_merge
 from protocols.study.records import Case, Expert
 from protocols.study.study import Study
 from tests import limit_cases as cases
+from tests.command_line import cli
 from tests.driving import drive
 from tests.files_support import bring_in, save
 from tests.making import ask, folder_bytes, invite
-from tui.cli.main import cli
 
 
 def refusal(*arguments):

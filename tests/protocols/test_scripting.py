@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from protocols import scripting
 from protocols.scripting import FractileError, FractileWarning
+from tests.command_line import cli
 from tests.manual import DOCS
-from tui.cli.main import cli
 
 pytestmark = pytest.mark.filterwarnings("ignore::protocols.scripting.FractileWarning")
 PAGE = DOCS / "scripting.md"

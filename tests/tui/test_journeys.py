@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from protocols.cooke.answers import given_values
 from protocols.cooke.experts import find_expert
 from protocols.study.study import Study
+from tests.command_line import cli
 from tests.driving import drive
-from tui.cli.main import cli
 
 BRIEFING = "\n\n\n11"
 

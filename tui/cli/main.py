@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -9,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from engine.errors import FractileError
-from tui.cli import analysis, documents, files, modelling, network, structure, study
+from tui.cli import study
 from tui.cli.output import complain
 
 
@@ -27,12 +28,6 @@ class _Commands(TyperGroup):
         raise typer.Exit(1)
 
 
-cli = typer.Typer(cls=_Commands, rich_markup_mode=None, pretty_exceptions_enable=False)
-for area in (study, files, analysis, documents, modelling, structure, network):
-    cli.add_typer(area.commands)
-
-
-@cli.callback(invoke_without_command=True)
 def start(context: typer.Context) -> None:
     """Structured expert judgment, offline. With no command, Fractile opens on its start screen."""
     if context.invoked_subcommand is None:
@@ -41,14 +36,32 @@ def start(context: typer.Context) -> None:
         study.run_app(FractileApp())
 
 
+def command_line(*, only_opening: bool = False) -> typer.Typer:
+    cli = typer.Typer(cls=_Commands, rich_markup_mode=None, pretty_exceptions_enable=False)
+    cli.callback(invoke_without_command=True)(start)
+    cli.add_typer(study.commands)
+    if not only_opening:
+        from tui.cli import analysis, documents, files, modelling, network, structure
+
+        for area in (files, analysis, documents, modelling, structure, network):
+            cli.add_typer(area.commands)
+    return cli
+
+
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, collecting during imports takes a tenth of the start-up.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot hold every name and unit.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        cli()
+        # Typer builds every command that it is given, which the first frame should not wait for.
+        command_line(only_opening=_opens_the_app(sys.argv[1:]))()
     except Exception as error:
         from tui.crash import report_crash
 
         complain(report_crash(error))
         sys.exit(1)
+
+
+def _opens_the_app(arguments: list[str]) -> bool:
+    completing = "_FRACTILE_COMPLETE" in os.environ  # A shell asks for completions with no arguments.
+    return arguments[0] in ("demo", "open", "session") if arguments else not completing

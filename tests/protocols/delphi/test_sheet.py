@@ -20,8 +20,8 @@ from protocols.formats.workbook import read_workbook, write_workbook
 from protocols.network.graph import network_of
 from protocols.study.records import Expert
 from protocols.study.study import Study
+from tests.command_line import cli
 from tests.protocols.delphi.panels import HEADINGS, import_votes, prepare, sit
-from tui.cli.main import cli
 
 VOTES = """1,P,Heavy rain,Flood,yes,high,"=SUM(A1), [/b] <script>"
 1,Q,heavy rain ,FLOOD,Yes,0.8,

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 from protocols.analysis.choices import save_settings
 from protocols.analysis.records import Settings
 from protocols.cooke.answers import set_true_value
+from tests.command_line import cli
 from tests.engine.classical.panels import random_panel
 from tests.protocols.analysis.studies import study_of
-from tui.cli.main import cli
 
 
 def run(*arguments):
@@ -86,7 +86,7 @@ def test_problems_are_one_message(study):
 
 def test_score_imports_nothing_that_it_does_not_need(folder):
     script = (
-        "import sys; from tui.cli.main import cli; cli(sys.argv[1:], standalone_mode=False);"
+        "import sys; from tui.cli.main import command_line; command_line()(sys.argv[1:], standalone_mode=False);"
         "sys.exit(' '.join({'textual', 'scipy', 'numpy.random', 'matplotlib'} & set(sys.modules)) or 0)"
     )
     ran = subprocess.run([sys.executable, "-c", script, "score", folder], capture_output=True, check=False)

@@ -3,8 +3,8 @@ import json
 from typer.testing import CliRunner
 
 from protocols.exchange.source import open_source
+from tests.command_line import cli
 from tests.files_support import ANSWERS, everything, numbers, sample_files, save
-from tui.cli.main import cli
 
 
 def run(*arguments):

@@ -4,8 +4,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from tests.command_line import cli
 from tests.network_support import TOML
-from tui.cli.main import cli
 
 
 def run(*words, status=0):

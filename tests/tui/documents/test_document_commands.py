@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from protocols.cooke.records import Session
 from protocols.study.study import Study
+from tests.command_line import cli
 from tests.documents_support import small_study, text_of
-from tui.cli.main import cli
 
 
 @pytest.fixture

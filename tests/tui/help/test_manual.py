@@ -10,8 +10,8 @@ import typer
 from rich.console import Console
 
 import tui
+from tests.command_line import cli
 from tests.manual import DOCS, WRITERS, up_to_date
-from tui.cli.main import cli
 from tui.help.context import EXPERT_FAQ, SITTINGS
 from tui.help.manual import CONTENTS, Manual, page_names, sections_of
 from tui.help.typeset import Typeset

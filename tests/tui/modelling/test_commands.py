@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 from typer.testing import CliRunner
 
+from tests.command_line import cli
 from tests.modelling_panel import XY, XZ, YZ, fill, state
-from tui.cli.main import cli
 
 
 @pytest.fixture
