@@ -36,11 +36,11 @@ class _Habit(NamedTuple):
 
 _PANEL = {
     "A": _Habit("Water board", 4, error=0.62, bias=0.0, width=1.0),
-    "B": _Habit("University", 1, error=0.75, bias=0.0, width=0.55),
-    "C": _Habit("Engineering firm", 6, error=0.8, bias=0.1, width=2.4),
+    "B": _Habit("University", 1, error=0.75, bias=0.0, width=0.42),
+    "C": _Habit("Engineering firm", 6, error=0.9, bias=0.1, width=2.3),
     "D": _Habit("National agency", 2, error=0.6, bias=0.9, width=0.95),
-    "E": _Habit("Research institute", 7, error=0.8, bias=-0.1, width=1.2),
-    "F": _Habit("Contractor", 3, error=1.1, bias=-0.4, width=0.8),
+    "E": _Habit("Research institute", 7, error=0.68, bias=-0.1, width=1.1),
+    "F": _Habit("Contractor", 3, error=0.85, bias=-0.3, width=0.85),
     "G": _Habit("Inspectorate", 5, error=0.0, bias=0.0, width=0.0),
 }
 _STILL_TO_INTERVIEW = "G"
@@ -86,7 +86,7 @@ def _add_people(study: Study) -> dict[str, str]:
 
 
 def _interview(study: Study, letter: str, expert: str, asked: dict[str, ExampleQuestion]) -> None:
-    chance = random.Random(f"dike safety {letter}")
+    chance = random.Random(f"dikes 112 {letter}")  # A draw in which two experts share the weight.
     study.put(expert, Terms(told=CASE.terms, name_approved=letter in "ACE"))
     for place, (key, entry) in enumerate(asked.items()):
         values = _invent_answer(entry, _PANEL[letter], chance)
