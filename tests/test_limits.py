@@ -12,6 +12,7 @@ from engine.errors import FractileError, LimitError
 from protocols.cooke.experts import add_experts
 from protocols.cooke.questions import add_questions, deleted_questions, reword
 from protocols.cooke.records import Question, Rationale
+from protocols.exchange import exporting
 from protocols.exchange.reading import IMPORTS
 from protocols.exchange.source import open_source
 from protocols.network.editing import add_variable, new_states
@@ -144,6 +145,15 @@ def test_a_study_never_saves_a_file_that_it_would_refuse_to_open(study, tmp_path
         assert (folder_bytes(study.folder), study.files()) == before
     study.put("z", Rationale(text="Short."), expert=expert)
     assert open_source(study.folder).files() == study.files()
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_an_export_that_could_not_be_read_back_says_so(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(exporting, "MAX_FILE_BYTES", 50_000)
+    for questions, is_too_large in ((1, False), (500, True)):
+        study = open_source(cases.answers_csv(tmp_path, 6, questions))
+        warnings = exporting.export(study, tmp_path / f"{questions}{name}").warnings
+        assert any("too large" in warning for warning in warnings) == is_too_large
 
 
 @pytest.mark.parametrize(

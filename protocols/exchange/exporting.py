@@ -1,9 +1,12 @@
 """Writing a study to a file, whose extension names the format."""
 
+import io
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import FractileError
+from engine.limits import MAX_FILE_BYTES
 from engine.progress import Progress, unwatched
 from protocols.cooke.questions import case_of
 from protocols.delphi.rounds import current_round
@@ -64,7 +67,15 @@ def export(study: Study, path: Path, options: ExportOptions | None = None, progr
     contents = _panel_files(outgoing, suffix, warnings)
     warnings += outgoing.warnings()
     write_outputs(dict(zip(files, contents, strict=True)), force=options.force)
+    if (size := _unpacked_size(contents[0])) > MAX_FILE_BYTES:
+        warnings.append(f"At {size / 1e6:,.0f} MB unpacked, the file is too large for Fractile to read back.")
     return Exported(files, warnings)
+
+
+def _unpacked_size(content: bytes) -> int:
+    if not content.startswith(b"PK"):
+        return len(content)
+    return sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
 
 
 def write_blank_workbook(path: Path, study: Study | None = None, *, force: bool = False) -> None:
