@@ -27,7 +27,7 @@ from protocols.documents.content import (
     Table,
     section,
 )
-from protocols.documents.naming import Mention, listed_name
+from protocols.documents.naming import listed_name
 from protocols.documents.phrases import PRIVATE, answer_in_words, as_given, levels_in_words, titled, today
 from protocols.documents.pictures import answer_row, intervals, pool_rows
 from protocols.documents.report.assembly import mentions_in_report
@@ -70,6 +70,8 @@ class Feedback:
         """Those who get a sheet."""
         self._cover = replace(titled(study, "", [], PRIVATE), title=self._material.title)
         self._listed = len(panel(study)) > 1
+        names = self._material.naming.hasty_names
+        self._mentions = {mention: names.found_in(mention.text) for mention in mentions_in_report(self._material)}
         self._places = {key: place for place, key in enumerate(self._analysis.experts)}
         self._items = {key: item for item, key in enumerate(self._analysis.items)}
         self._weights = {name: overall_weights(maker) for name, maker in self._analysis.makers.items()}
@@ -199,12 +201,6 @@ class Feedback:
                 "behind the numbers, in confidence."
             ),
         ]
-
-    @cached_property
-    def _mentions(self) -> dict[Mention, list[str]]:
-        """Each with the names that it holds."""
-        names = self._material.naming.hasty_names
-        return {mention: names.found_in(mention.text) for mention in mentions_in_report(self._material)}
 
     def _answers(self, expert: str) -> list[Block]:
         groups: dict[bool, list[Block]] = {True: [], False: []}

@@ -92,8 +92,12 @@ def main(folder):
         print(
             f"  {name:5} {ours:5.2f} s; Matplotlib alone {theirs:5.2f} s; ratio {ours / theirs:4.2f} (goal: at most 2)"
         )
+    print("The HTML report for 40 questions (goal: no worse than in step with the panel)")
+    for experts in 50, 500:
+        spent = seconds(partial(write_report, invented_study(experts, 40), folder / "large.html"))
+        print(f"  {experts} experts {spent:5.2f} s")
     print("Feedback sheets for 40 questions")
-    for kind, sizes in {"pdf": (10, 100), "html": (10, 100), "docx": (4, 16)}.items():
+    for kind, sizes in {"pdf": (10, 100), "html": (10, 100), "docx": (10, 50)}.items():
         small, large = (seconds(partial(write_sheets, invented_study(n, 40), folder / "sheets", kind)) for n in sizes)
         print(
             f"  {FORMATS[kind]:5} {sizes[0]} experts {small:5.2f} s; {sizes[1]} experts {large:5.2f} s; "

@@ -34,3 +34,8 @@ def test_names_are_withheld_and_ordinary_words_are_not():
     assert names.withhold(text) == (
         "A hill, says [name withheld]'s paper; ask [name withheld], [name withheld] or Expert 3 about E3 and Hillside."
     )
+
+
+def test_a_name_is_found_however_its_accents_are_written():
+    names = Names([Expert(id="AB", name="Zoë Müller")])
+    assert names.found_in("Zoe and Mu\u0308ller on AB") == ["Zoe", "Mu\u0308ller"]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.classical.cross_validation import split_counts
 from engine.classical.robustness import Loss
 from engine.errors import FractileError
 from engine.progress import Progress, share_of
@@ -27,10 +26,8 @@ from protocols.documents.report.material import Material
 from protocols.numbers import counted, digits_needed, percent, rounded
 
 _DISAGREEMENTS_LISTED = 5
-_MOST_VALIDATION_WORK = 10**10
-"""About half a minute, which 50 experts and 30 seeds just stay within."""
-_MOST_ROBUSTNESS_WORK = 10**9
-"""About ten seconds, which 250 experts and 40 questions stay within."""
+_MOST_WORK = 10**9
+"""Of leaving out each expert and seed: some ten seconds. Within it, cross-validation is affordable too."""
 
 
 class Trust(NamedTuple):
@@ -43,37 +40,25 @@ class Trust(NamedTuple):
 def trust(material: Material, analysis: Analysis, seed: int, progress: Progress) -> Trust:
     if len(analysis.experts) < 2:
         return Trust([], [])
+    blocks = section("Discrepancy", 2, _discrepancy(material, analysis))
     seeds, experts = len(analysis.panel.seeds), len(analysis.experts)
-    findings, warnings = [], []
-
-    def too_long(check: str, command: str) -> list[Block]:
-        why = f"For {experts} experts and {counted(seeds, 'seed')} it is a long computation"
-        warnings.append(f"The report has no {check}. {why}: run `fractile {command}`.")
-        return [Paragraph(f"This was not done. {why}, to be run apart from this report.")]
-
-    if len(analysis.items) * experts**2 * (experts + seeds) > _MOST_ROBUSTNESS_WORK:
-        robustness = too_long("check on robustness", "robustness")
-    else:
-        found = losses(analysis, 1, share_of(progress, 0, 1, 5))
-        robustness = _robustness(material, found)
-        findings += robustness_verdict(found, material.label)[:1]
-    validation: list[Block] = []
+    if len(analysis.items) * experts**2 * (experts + seeds) > _MOST_WORK:
+        why = f"For {experts} experts and {counted(len(analysis.items), 'question')} they are long computations"
+        left_out = Paragraph(f"These checks were not done. {why}, to be run apart from this report.")
+        warning = f"Robustness and cross-validation are left out. {why}: use `fractile robustness` and `validate`."
+        return Trust(blocks + section("Robustness and cross-validation", 2, [left_out]), [], [warning])
+    found = losses(analysis, 1, share_of(progress, 0, 1, 5))
+    blocks += section("Robustness", 2, _robustness(material, found))
+    findings = robustness_verdict(found, material.label)[:1]
     if analysis.scored:
         try:
-            if sum(split_counts(seeds, every_split=False)) * seeds * experts**2 > _MOST_VALIDATION_WORK:
-                validation = too_long("cross-validation", "validate")
-            else:
-                validated = validate(analysis, False, seed, share_of(progress, 1, 5, 5))
-                validation = _validation(validated)
-                findings += cross_validation_verdict(validated.cross)[:1]
+            validation = validate(analysis, False, seed, share_of(progress, 1, 5, 5))
         except FractileError as reason:
-            validation = [Paragraph(f"This was not done. {reason}")]
-    blocks = [
-        *section("Discrepancy", 2, _discrepancy(material, analysis)),
-        *section("Robustness", 2, robustness),
-        *section("Cross-validation", 2, validation),
-    ]
-    return Trust(blocks, findings, warnings)
+            blocks += section("Cross-validation", 2, [Paragraph(f"This was not done. {reason}")])
+        else:
+            blocks += section("Cross-validation", 2, _validation(validation))
+            findings += cross_validation_verdict(validation.cross)[:1]
+    return Trust(blocks, findings)
 
 
 def _discrepancy(material: Material, analysis: Analysis) -> list[Block]:

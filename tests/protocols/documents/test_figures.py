@@ -79,7 +79,7 @@ def test_one_far_answer_runs_off_the_axis_and_leaves_the_others_readable():
 
 
 def test_a_panel_of_32_is_numbered_and_drawn_like_any_other(shared_data, monkeypatch):
-    monkeypatch.setattr("protocols.documents.report.trust._MOST_VALIDATION_WORK", 0)
+    monkeypatch.setattr("protocols.documents.report.trust._MOST_WORK", 0)
     blocks = build_report(open_source(shared_data / "studies" / "USGSfinal.dtt")).document.blocks
     drawings = [assert_tidy(block.chart) for block in blocks if isinstance(block, Figure)]
     assert [label.text for label in drawings[5].labels[:32]] == [f"Expert {n}" for n in range(1, 33)]

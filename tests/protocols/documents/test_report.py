@@ -190,11 +190,10 @@ def test_names_are_withheld_in_the_chapters_of_other_parts(tmp_path, monkeypatch
 
 
 def test_checks_that_would_take_minutes_are_left_out_and_said_to_be(tmp_path, monkeypatch):
-    for limit in "_MOST_VALIDATION_WORK", "_MOST_ROBUSTNESS_WORK":
-        monkeypatch.setattr(f"protocols.documents.report.trust.{limit}", 100)
+    monkeypatch.setattr("protocols.documents.report.trust._MOST_WORK", 100)
     draft = build_report(small_study(tmp_path))
-    assert as_text(draft.document.blocks).count("This was not done. For 3 experts and 5 seeds") == 2
-    assert sum("run `fractile" in warning for warning in draft.warnings) == 2
+    assert "These checks were not done. For 3 experts and 6 questions" in as_text(draft.document.blocks)
+    assert any("fractile robustness" in warning for warning in draft.warnings)
 
 
 def test_a_very_large_panel_is_shown_by_its_pools(tmp_path, monkeypatch):
