@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.classical.diagnosis import Diagnosis, diagnose
 from engine.classical.discrepancy import Discrepancy, discrepancy
-from engine.classical.panel import Floats, Panel, Rule
+from engine.classical.panel import Panel, Rule
 from engine.classical.scoring import DecisionMaker, ItemCdfs, Scores
 from engine.errors import FractileError
 from protocols.analysis.choices import choices_of, chosen_data
@@ -70,14 +70,6 @@ class Analysis:
 
     def cdfs(self, item: int) -> ItemCdfs:
         return self.scores.cdfs(item)
-
-    def pooled_cdf(self, item: int, maker: DecisionMaker | None = None) -> tuple[Floats, Floats]:
-        """The whole mixture: values in the question's unit, and the probability below each (NaN with no answer).
-
-        It is straight between the values on the question's scale, and is not cut at the question's bounds.
-        """
-        cdfs = self.cdfs(item)
-        return cdfs.values, cdfs.mixture((maker or self.chosen).item_weights[item])
 
     def diagnosis(self, expert: int) -> Diagnosis | None:
         """None for an expert who answered no seed that has a true value."""

@@ -80,9 +80,15 @@ def scores_json(analysis: Analysis) -> Json:
         ],
         "decision_makers": makers | {name: _maker(analysis, maker) for name, maker in analysis.makers.items()},
         "chosen": analysis.chosen_name,
+        **({"weights_with_dm": _weights_with_dm(analysis)} if analysis.scored else {}),
         "effective_seeds": scores.effective_seeds,
         "verdict": verdict(analysis),
     }
+
+
+def _weights_with_dm(analysis: Analysis) -> Json:
+    experts, own = analysis.scores.weights_with(analysis.chosen)
+    return {"experts": experts.tolist(), "decision_maker": own}
 
 
 def _maker(analysis: Analysis, maker: DecisionMaker) -> Json:
