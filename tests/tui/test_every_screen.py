@@ -16,7 +16,8 @@ from tui.documents.reader import ExpertReader
 from tui.home.overview import OverviewScreen
 from tui.home.start import StartScreen
 from tui.kit.dialogs import Dialog, Menu
-from tui.kit.page import Page
+from tui.kit.jobs import Working
+from tui.kit.page import Curtain, Page
 from tui.places import PLACES
 from tui.session.page import session_screen
 from tui.tables.ways import WAYS
@@ -49,8 +50,13 @@ class Tour:
 
     def __init__(self, driver):
         self.d, self.seen, self.garbled, self.marks = driver, set(), [], 0
+        self.workers = set()
 
-    def look(self):
+    async def look(self):
+        # A screen may still be working out what to show. Older workers wait for screens that the tour has left.
+        started, self.workers = set(self.d.app.workers) - self.workers, set(self.d.app.workers)
+        while isinstance(self.d.screen, Working) or any(w.node is self.d.screen and not w.is_finished for w in started):
+            await self.d.settle()
         assert self.d.app.is_running
         text = self.d.text
         self.garbled += [f"{type(self.d.screen).__name__}: {line}" for line in garbled(text)]
@@ -60,7 +66,7 @@ class Tour:
         home = self.d.screen
         self.d.app.push_screen(screen)
         await self.d.settle()
-        self.look()
+        await self.look()
         if type(screen) not in self.seen:
             await self.explore()
         await self.return_to(home)
@@ -85,10 +91,10 @@ class Tour:
 
     async def follow(self, origin):
         """A menu is answered with its first choice."""
-        self.look()
+        await self.look()
         if isinstance(self.d.screen, Menu):
             await self.d.press("enter")
-            self.look()
+            await self.look()
         if self.d.screen is not origin and type(self.d.screen) not in self.seen:
             await self.explore()
 
@@ -116,6 +122,7 @@ async def test_awkward_text_is_shown_as_it_is_and_nothing_goes_online(tmp_path, 
                 await tour.visit(place.open())
             await tour.visit(ExpertReader(a, "Feedback", Feedback(study, early=True).sheet(a).document))
             await tour.visit(OverviewScreen())
+            await tour.visit(Curtain())
     assert tour.garbled == []
     assert tour.marks > 100
     pages = {c for c in classes() if issubclass(c, Page) and not c.__subclasses__()}
