@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -76,6 +77,11 @@ class FractileApp(App[None]):
         self.set_interval(_DRAFT_SECONDS, self.keep_drafts)
         if self._then:
             self._then(self)
+
+    def on_ready(self) -> None:
+        if not gc.isenabled():  # The command line put collecting off. What has been loaded so far is not garbage.
+            gc.freeze()
+            gc.enable()
 
     def on_unmount(self) -> None:
         self.study.close()

@@ -33,7 +33,7 @@ class Preferences(msgspec.Struct):
     def save(self) -> None:
         with contextlib.suppress(OSError, UnicodeEncodeError):
             home().mkdir(parents=True, exist_ok=True)
-            write_atomically(home() / "preferences.json", msgspec.json.encode(self), sync_folder=False)
+            write_atomically(home() / "preferences.json", msgspec.json.encode(self))
 
     def remember(self, folder: Path) -> None:
         self.recent = list(dict.fromkeys([str(folder.resolve()), *self.recent]))[:_MOST_RECENT]

@@ -28,11 +28,8 @@ def ascii_json(data: object) -> bytes:
     return _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], encoded.decode()).encode("ascii")
 
 
-def write_atomically(path: Path, content: bytes, *, sync_folder: bool = True) -> None:
-    """Leave either the old file or the whole new one, whatever happens.
-
-    Until its folder is synced, a power cut may bring the old one back.
-    """
+def write_atomically(path: Path, content: bytes) -> None:
+    """Leave either the old file or the whole new one, whatever happens."""
     temporary = path.with_name(f"{path.name}.tmp")
     try:
         with temporary.open("wb") as file:
@@ -44,8 +41,7 @@ def write_atomically(path: Path, content: bytes, *, sync_folder: bool = True) ->
         with contextlib.suppress(OSError):
             temporary.unlink()
         raise
-    if sync_folder:
-        _sync(path.parent)
+    _sync(path.parent)
 
 
 def replace_file(source: Path, target: Path) -> None:
@@ -85,7 +81,10 @@ class AtomicStorage(Storage):
                 f"Not saved: that would take the study's file {self.path.name} past {MAX_FILE_BYTES / 1e6:.0f} MB, "
                 "the most that Fractile takes. Everything saved before is safe."
             )
-        write_atomically(self.destination, content, sync_folder=self.destination == self.path)
+        if self.destination == self.path:
+            write_atomically(self.path, content)
+        else:  # A staged file counts for nothing until `Staging.commit` has flushed it.
+            self.destination.write_bytes(content)
 
 
 class Staging:
@@ -105,6 +104,9 @@ class Staging:
         return path
 
     def commit(self, deletions: Iterable[str] = ()) -> None:
+        for path in self.area.rglob("[!.]*.json"):
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
         _sync(self.area, self.area / "experts")
         write_atomically(self.place(self.marker.name), ascii_json(list(deletions)))
         with contextlib.suppress(OSError):  # The change already counts; the next save or opening finishes it.

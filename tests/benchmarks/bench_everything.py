@@ -12,7 +12,7 @@ from pathlib import Path
 
 from protocols.example import delphi, network, ranked
 from protocols.study.study import Study
-from tests.benchmarks.studies import answered_study
+from tests.benchmarks.studies import answered_study, invite_up_to
 from tests.driving import drive
 from tests.terminal import FRACTILE
 from tui.places import PLACES
@@ -29,10 +29,11 @@ COMMANDS = [
 
 
 def build(folder, experts, questions, seeds):
-    study = answered_study(experts, questions, seeds)
+    study = Study.in_memory()
+    invite_up_to(study, 7)  # The example's network is answered by seven.
     for part in (network, ranked, delphi):
         part.add(study)
-    study.save_as(folder / "STUDY").close()
+    answered_study(experts, questions, seeds, study).save_as(folder / "STUDY").close()
 
 
 async def screen_times(folder):
@@ -69,7 +70,7 @@ def table(title, columns):
 def main():
     with tempfile.TemporaryDirectory() as name:
         os.environ.update(FRACTILE_HOME=name, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=f"{name}/cache")
-        sizes = {"warm-up": (4, 14, 10), **SIZES}
+        sizes = {"warm-up": (7, 14, 10), **SIZES}
         for size, shape in sizes.items():
             build(Path(name, size), *shape)
         table("Screen", [asyncio.run(screen_times(Path(name, size))) for size in SIZES])

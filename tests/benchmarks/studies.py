@@ -11,6 +11,10 @@ from protocols.study.records import Expert
 from protocols.study.study import Study
 
 
+def invite_up_to(study, experts):
+    add_experts(study, {new_uuid(): Expert(id=f"E{n}") for n in range(len(study.all(Expert)), experts)})
+
+
 def answered_study(experts, questions, seeds=12, study=None):
     """Finished sessions, with a rationale for every answer."""
     study, chance = study or Study.in_memory(), random.Random(1)
@@ -19,7 +23,8 @@ def answered_study(experts, questions, seeds=12, study=None):
         keys = add_questions(study, asked)
         for key in keys[:seeds]:
             set_true_value(study, key, 100.0)
-        for expert in add_experts(study, {new_uuid(): Expert(id=f"E{n}") for n in range(experts)}):
+        invite_up_to(study, experts)
+        for expert in study.all(Expert):
             width = chance.uniform(4, 20)
             for key in keys:
                 middle = chance.gauss(100, 7)

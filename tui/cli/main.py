@@ -49,12 +49,15 @@ def command_line(*, only_opening: bool = False) -> typer.Typer:
 
 
 def main() -> None:
+    opening = _opens_the_app(sys.argv[1:])
     gc.set_threshold(50_000)  # At the default, collecting during imports takes a tenth of the start-up.
+    if opening:
+        gc.disable()  # Until the first frame.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page cannot hold every name and unit.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Typer builds every command that it is given, which the first frame should not wait for.
-        command_line(only_opening=_opens_the_app(sys.argv[1:]))()
+        command_line(only_opening=opening)()
     except Exception as error:
         from tui.crash import report_crash
 

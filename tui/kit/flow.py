@@ -48,10 +48,7 @@ class Guarded(Screen[T]):
     HELP = ""
     """The manual's page for this screen, as "page#heading"."""
 
-    if TYPE_CHECKING:
-
-        @property
-        def app(self) -> "FractileApp": ...
+    app: "FractileApp"
 
     async def _dispatch_message(self, message: Message) -> None:
         try:

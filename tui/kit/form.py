@@ -113,7 +113,7 @@ class Form(Dialog[Values]):
 
     def on_mount(self) -> None:
         self._initial = self._typed()
-        kept = self._draft and self.app.study.drafts.read(self._draft, dict[str, str], expert=self._expert)
+        kept = self.app.study.drafts.read(self._draft, dict[str, str], expert=self._expert) if self._draft else None
         for field, control in self._fields:
             if kept and field.name in kept:
                 _restore(control, kept[field.name])
