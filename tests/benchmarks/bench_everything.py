@@ -4,6 +4,7 @@ Run `python -m tests.benchmarks.bench_everything`; it prints Markdown tables.
 """
 
 import asyncio
+import gc
 import os
 import subprocess
 import tempfile
@@ -42,6 +43,7 @@ async def screen_times(folder):
     for _ in range(2):
         for name, place in PLACES.items():
             async with drive(Study.open(folder / "STUDY")) as d:
+                gc.collect()  # Or the apps before this one would be cleared up at its cost.
                 start = time.perf_counter()
                 await d.go(name)
                 await d.app.workers.wait_for_complete()

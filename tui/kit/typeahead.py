@@ -35,8 +35,16 @@ class TypeAhead:
     async def _deliver_next(self) -> None:
         self._settling = None
         if self._waiting:
-            await self._deliver(self._waiting.popleft())
-            self._settling = asyncio.create_task(self._settle())
+            event, focused = self._waiting.popleft(), self._app.focused if self._app.screen_stack else None
+            typed = isinstance(event, events.Key) and focused and focused.check_consume_key(event.key, event.character)
+            await self._deliver(event)
+            # A character that a text field takes goes no further, so only that field is waited for.
+            self._settling = asyncio.create_task(self._settle_in(focused) if typed and focused else self._settle())
+
+    async def _settle_in(self, field: MessagePump) -> None:
+        for _ in range(2):  # The key, and then the field's news of its change.
+            await _drained(field)
+        self._app.call_later(self._deliver_next)
 
     def _route(self) -> list[MessagePump]:
         """The widgets that a key passes on its way from the focus up to the app."""

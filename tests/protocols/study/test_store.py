@@ -68,7 +68,7 @@ def test_a_second_writer_is_refused_and_may_read(study):
         ask(reader, "y")
 
 
-@pytest.mark.parametrize("failing_call", [0, 1, 3])
+@pytest.mark.parametrize("failing_call", [0, 1, 4])  # The two staged files, and the marker.
 def test_a_full_disk_changes_nothing_and_the_save_can_be_retried(study, monkeypatch, failing_call):
     expert, key = invite(study, "A"), ask(study, "x")
     before, flush, calls = folder_bytes(study.folder), os.fsync, iter(range(99))
