@@ -25,6 +25,7 @@ from tui.kit.flow import Guarded, flow
 from tui.kit.keybar import key_name, offered
 from tui.kit.look import DARK, LIGHT, NoControlCodes, terminal_colours
 from tui.kit.page import Curtain, ExpertPage, Page
+from tui.kit.text import Prose
 from tui.kit.typeahead import TypeAhead
 from tui.places import PLACES
 from tui.preferences import Preferences
@@ -216,6 +217,8 @@ class FractileApp(App[None]):
         if self.theme != self._styled_as:
             self._styled_as = self.theme
             super().refresh_css(animate)
+            for prose in (prose for screen in self.screen_stack for prose in screen.query(Prose)):
+                prose.update(prose.content)  # It holds the colours of the theme in which it was last shown.
 
     def action_switch_theme(self) -> None:
         self.preferences.dark = not self.preferences.dark

@@ -6,17 +6,30 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.containers import VerticalScroll
 from textual.geometry import Size
+from textual.visual import VisualType
 from textual.widget import Widget
 from textual.widgets import Static
 
 from tui.kit.look import HEADING, MUTED
 
 
+def _themed(content: VisualType) -> VisualType:
+    """Textual reads a whole text's style as CSS, where "cyan" is not the theme's. A span's it reads as Rich does."""
+    if isinstance(content, Text) and content.style:
+        content, style = content.copy(), content.style
+        content.style = ""
+        content.stylize_before(style)
+    return content
+
+
 class Prose(Static):
     """Wrapped text that is never read as markup. Classes: `heading`, `lead`, `quiet`, `problem`, `gap`."""
 
     def __init__(self, text: RenderableType = "", *, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(text, markup=False, id=id, classes=classes)
+        super().__init__(_themed(text), markup=False, id=id, classes=classes)
+
+    def update(self, content: VisualType = "", *, layout: bool = True) -> None:
+        super().update(_themed(content), layout=layout)
 
     def show(self, text: RenderableType) -> None:
         """Change the text, and take no room while there is none."""
@@ -40,8 +53,8 @@ class Picture(Widget):
         self._draw = draw
         self.refresh(layout=layout)
 
-    def render(self) -> Text:
-        return self._draw(self.size.width)
+    def render(self) -> VisualType:
+        return _themed(self._draw(self.size.width))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._draw(width).plain.count("\n") + 1

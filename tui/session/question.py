@@ -35,6 +35,7 @@ class Script(Prose, can_focus=True):
 class QuestionScreen(SessionPage):
     HELP = "session#a-question"
     AUTO_FOCUS = ""
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     BINDINGS = [
         Binding("enter", "enter", "Next", show=False),
         Binding("tab", "switch", "Notes", priority=True, tooltip="Switch between the numbers and the notes"),

@@ -2,14 +2,17 @@ import asyncio
 import time
 
 import pytest
+from rich.text import Text
 from textual import events
 
 from protocols.cooke.records import Question
 from tests.driving import drive
 from tests.making import ask
 from tui.crash import report_crash
+from tui.kit.dialogs import Notice
 from tui.kit.form import Field, Form
 from tui.kit.jobs import run_job
+from tui.kit.look import ACCENT, DARK, LIGHT
 from tui.kit.pickers import PathPicker
 from tui.kit.plots import Interval, interval_plot
 from tui.preferences import home
@@ -83,3 +86,13 @@ async def test_a_progress_box_does_not_outlive_its_job(study):
         worker.cancel()  # As closing its screen does.
         await asyncio.wait_for(d.settle(), 10)
         assert "Endless work" not in d.text
+
+
+async def test_coloured_text_follows_the_theme(study):
+    async with drive(study, Notice("Title", Text("coloured", ACCENT))) as d:
+        for theme in (DARK, LIGHT):
+            strips = d.screen._compositor.render_strips()
+            (style,) = [segment.style for strip in strips for segment in strip if "coloured" in segment.text]
+            assert style.color.get_truecolor(d.app.ansi_theme).hex == theme.accent
+            d.app.action_switch_theme()
+            await d.settle()
