@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.errors import FractileError
-from engine.limits import MAX_TABLE_CELLS, require_within
+from engine.limits import MAX_FILE_BYTES, require_within
 from protocols.formats.networks.nodes import Node, assemble
 from protocols.formats.networks.spelling import KEYWORDS, identifiers, printed_rows, restore, spell
 from protocols.network.model import Model
@@ -17,6 +17,8 @@ _BLOCK = re.compile(r"(network|variable|probability)\b([^{};]*+)\{((?:[^{}]++|\{
 _TYPE = re.compile(r"type\s*+discrete\s*+\[\s*+([0-9]{1,9})\s*+\]\s*+\{([^{}]*)\}")
 # Quoted text is set aside behind this sign and a number, so that nothing in it is taken for syntax.
 _ASIDE = "\x01"
+# One default row can stand for more cells than fit in memory. No study holds more than this, at four bytes each.
+_MOST_CELLS = MAX_FILE_BYTES // 4
 
 
 def read(text: str) -> Model:
@@ -79,7 +81,7 @@ def _variable(name: str, statements: Sequence[str], quoted: dict[str, str]) -> N
 def _cells(node: Node, parents: Sequence[Node], statements: Sequence[str], quoted: dict[str, str]) -> list[str]:
     """Rows are matched by their parents' states, whatever their order."""
     size, count = len(node.states), math.prod(len(parent.states) for parent in parents)
-    require_within(size * count, MAX_TABLE_CELLS, f"cells in the table of “{node.id}”")
+    require_within(size * count, _MOST_CELLS, f"cells in the table of “{node.id}”")
     states = [parent.states for parent in parents]
     rows: dict[tuple[str, ...] | None, list[str]] = {}
     for statement in statements:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import msgspec
 
 from engine.errors import FractileError
+from engine.limits import MAX_NODES, require_within
 from engine.tables.noisy_max import NoisyMax
 from engine.tables.table import Floats, Table
 from protocols.formats.networks.nodes import Node, assemble, noisy_max
@@ -18,6 +19,7 @@ from protocols.network.records import Direction, RankedParameters, Variable
 from protocols.ranked.parameters import parameters_of, table_from
 
 _DIRECTIONS: dict[str, Direction] = {"increasing": 1, "decreasing": -1}
+_HEADING = re.compile(r"""\n[ \t]*+\[nodes\.([\w-]++|"[^"\n]*+"|'[^'\n]*+')\]""")
 
 
 class _Ranked(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,6 +53,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read(text: str) -> Model:
+    require_within(len(_HEADING.findall("\n" + text)), MAX_NODES, "variables")  # Parsing far too many is slow.
     try:
         file = msgspec.convert(tomllib.loads(text), _File)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

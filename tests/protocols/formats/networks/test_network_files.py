@@ -336,3 +336,15 @@ def test_a_damaged_file_is_refused_or_gives_sound_tables(suffix, rounds=400):
             assert marginal.min() >= 0
             assert marginal.sum() == pytest.approx(1)
     assert refused > rounds / 3
+
+
+def test_far_too_many_variables_are_refused_before_the_text_is_parsed():
+    with pytest.raises(FractileError, match="5,001 variables"):
+        toml.read("".join(f"[nodes.v{n}]\nnot TOML\n" for n in range(5001)))
+
+
+def test_a_default_row_cannot_stand_for_more_cells_than_a_study_holds():
+    names = [f"v{n}" for n in range(25)]
+    text = "".join(f"variable {name} {{ type discrete [ 2 ] {{ a, b }}; }}\n" for name in names)
+    with pytest.raises(FractileError, match="at most 25,000,000"):
+        bif.read(text + f"probability ( v0 | {', '.join(names[1:])} ) {{ default 0.5, 0.5; }}")
