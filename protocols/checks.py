@@ -5,12 +5,11 @@ from typing import NamedTuple
 from engine.errors import FractileError
 from protocols.analysis import checks as analysis
 from protocols.cooke import checks as cooke
-from protocols.cooke.questions import questions
 from protocols.cooke.readiness import Criterion, readiness
 from protocols.delphi import checks as delphi
 from protocols.modelling import checks as modelling
 from protocols.network import checks as network
-from protocols.network.records import Variable
+from protocols.network.progress import is_only_a_network
 from protocols.study.study import Study
 from protocols.tables import checks as tables
 
@@ -27,5 +26,6 @@ def check(study: Study) -> CheckUp:
             found += area.findings(study)
         except FractileError as error:
             found.append(str(error))
-    only_network = not questions(study) and study.all(Variable)
-    return CheckUp([] if study.header.pack or only_network else readiness(study), list(dict.fromkeys(found)))
+    return CheckUp(
+        [] if study.header.pack or is_only_a_network(study) else readiness(study), list(dict.fromkeys(found))
+    )

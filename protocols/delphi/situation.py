@@ -41,8 +41,10 @@ def _before_the_first(study: Study) -> Situation:
     )
     if variables < 2:
         advice = "Add the variables under Variables and links, or import a Votes sheet."
+    elif not panel(study):
+        advice = "Go back, and add the panel under Experts."
     else:
-        advice = "Press c to rule out needless questions, then o to open round 1." if panel(study) else "Add experts."
+        advice = "Press c to rule out needless questions, then o to open round 1."
     return Situation("No round has been held yet.", details, advice)
 
 

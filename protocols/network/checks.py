@@ -4,6 +4,7 @@ from protocols.cooke.experts import panel
 from protocols.network.graph import Cycle, network_of
 from protocols.network.imported import imported_table
 from protocols.network.methods import coverage_of
+from protocols.network.progress import is_only_a_network, yet_to_begin
 from protocols.network.records import ImportedTable
 from protocols.study.study import Study
 
@@ -31,4 +32,6 @@ def findings(study: Study) -> list[str]:
             lines.append(f"The imported table of {variable.label} no longer fits its states and parents.")
         elif table.missing_rows:
             lines.append(f"The imported table of {variable.label} lacks {table.missing_rows:,} of its rows.")
+    if is_only_a_network(study) and (idle := yet_to_begin(study)):
+        lines.append(f"No table has been given by {', '.join(experts[key].id for key in idle)}.")
     return lines

@@ -1,12 +1,24 @@
 """The state of the network's steps on the overview."""
 
 from protocols.cooke.experts import panel
+from protocols.cooke.questions import questions
 from protocols.network.graph import Cycle, network_of
 from protocols.network.imported import has_imported_table
 from protocols.network.methods import coverage_of
 from protocols.numbers import counted
 from protocols.steps import Mark, StepState
 from protocols.study.study import Study
+
+
+def is_only_a_network(study: Study) -> bool:
+    return not questions(study) and bool(network_of(study))
+
+
+def yet_to_begin(study: Study) -> list[str]:
+    """The experts who have given no table, once another has."""
+    network, experts = network_of(study), panel(study)
+    idle = [key for key in experts if not any(coverage_of(study, key, name).given for name in network)]
+    return idle if len(idle) < len(experts) else []
 
 
 def steps(study: Study) -> dict[str, StepState]:
@@ -21,7 +33,7 @@ def steps(study: Study) -> dict[str, StepState]:
     if network.link_count or len(network) == 1:
         states["network"] = StepState(Mark.DONE, size)
     else:
-        states["network"] = StepState(Mark.STARTED, size, "link the network's variables.")
+        states["network"] = StepState(Mark.STARTED, size, "link the variables, by hand or by Delphi rounds.")
     experts = panel(study)
     ready = sum(
         has_imported_table(study, name) or any(coverage_of(study, key, name).complete for key in experts)

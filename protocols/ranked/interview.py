@@ -76,7 +76,10 @@ class RankedInterview(Dialogue):
                     span = f"{math.ceil(low)} to {math.floor(high)}"
                 else:
                     span = with_unit(f"about {questions.child.number(low)} to {questions.child.number(high)}", unit)
-                raise FractileError(f"A ranked table on these scales can give only {span} here.")
+                raise FractileError(
+                    f"A ranked table on these scales can give only {span} here. "
+                    "If that is not what you believe, go back with Esc and choose another method."
+                )
             return value, variance
 
         def echo(text: str) -> str:

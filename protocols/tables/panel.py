@@ -116,7 +116,7 @@ def require_complete(coverage: Coverage) -> None:
     if given < needed:
         raise FractileError(
             f"This table still needs {counted(needed - given, 'answer')} before it can be closed. "
-            "Escape leaves it for now, with everything kept."
+            "Esc leaves it for now, with everything kept."
         )
 
 

@@ -193,7 +193,7 @@ class RowEntry:
     def _edit(self, text: str) -> None:
         cells, cursor = self.typed.cells, self.typed.cursor
         if cursor in self.typed.locked:
-            raise FractileError("This outcome is locked. Press L to unlock it.")
+            raise FractileError("This outcome is locked. Press l to unlock it.")
         if not self.is_typing:
             self._earlier.append(self.typed)
         self.typed, self.is_typing = replace(self.typed, cells=(*cells[:cursor], text, *cells[cursor + 1 :])), True

@@ -100,6 +100,8 @@ class DelphiScreen(Page):
 
     def on_listing_selected(self, event: Listing.Selected) -> None:
         self.study.require_writable()
+        if current_round(self.study) is None and not self.study.header.pack:
+            raise FractileError("No round is open. Close this message, and press o to open one.")
         self.app.push_screen(SurveyScreen(Survey(self.study, event.key)))
 
     def action_constraints(self) -> None:

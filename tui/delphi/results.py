@@ -31,12 +31,12 @@ GRAPH, AGREEMENT, ARCS, CONTESTED, CYCLES, ROUNDS, EXPERTS = TABS = (
 )
 _MOST_NAMED = 30
 _HINTS = {
-    GRAPH: "A ? marks a contested arc. Enter lists the arcs into a variable.",
+    GRAPH: "A ? marks a contested arc (link). Enter lists the arcs into a variable.",
     AGREEMENT: "The per cent who said yes, of those who said yes or no.  ✓ kept   ↻ gave way",
-    ARCS: "Every arc that is kept, with its support.",
+    ARCS: "The arcs (links) that are kept. Support, from 0 to 1, must be above 0.5.",
     CONTESTED: "At least a quarter of the answers went against these outcomes.",
     CYCLES: "The least supported arc of a cycle gives way. Overrule it, and another does.",
-    ROUNDS: "The rounds end when no variable's parents change.",
+    ROUNDS: "Agreement is the share of answers that side with the majority.",
     EXPERTS: "Quality is how well the answers match the result. Guessing gives 0.5.",
 }
 
@@ -59,7 +59,7 @@ class ResultsScreen(TabbedPage):
             CONTESTED: "No arc is contested.",
             CYCLES: "The arcs that the panel chose make no cycle, and you have overruled none.",
         }
-        figures = [Column(title, "right") for title in ("Yes", "No", "?", "Support")]
+        figures = [Column(title, "right") for title in ("Yes", "No", "Unsure", "Support")]
         columns = [Column("Arc", flex=True), *figures, Column("Outcome")]
         self._lists = {name: Listing(*columns, enter="Overrule", empty=text) for name, text in empty.items()}
         counts = "Round", "Finished", "Arcs", "Added", "Removed", "Agreement"
@@ -214,4 +214,4 @@ class ResultsScreen(TabbedPage):
         await confirm(self, f"Adopt round {self.structure.number} as the study's network?", text, "Adopt it")
         results.adopt(self.study)
         self.catch_up()
-        self.hint("Adopted. Check the states under Variables and links, then go on to the tables.")
+        self.hint("Adopted. Next, give each link a direction (+ or -) under Variables and links.")

@@ -31,7 +31,7 @@ class LinksScreen(Page):
         Binding("plus,equals_sign", "link(1)", "Raises"),
         Binding("minus", "link(-1)", "Lowers"),
         Binding("0", "link(0)", "Either"),
-        Binding("delete,backspace", "link(None)", "Unlink"),
+        Binding("d,delete,backspace", "link(None)", "Unlink"),
     ]
 
     def __init__(self, variable: str) -> None:

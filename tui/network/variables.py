@@ -36,10 +36,10 @@ class NetworkScreen(Page):
     NetworkScreen GraphView { width: 2fr; }
     """
     BINDINGS = [
+        Binding("enter,e", "edit", "Edit", priority=True),
         Binding("a", "add", "Add"),
-        Binding("e,enter", "edit", "Edit"),
         Binding("l", "links", "Links"),
-        Binding("d,delete", "remove", "Remove"),
+        Binding("d,delete", "remove", "Delete"),
         Binding("s", "scale", "Scale"),
         Binding("v", "switch_view", "View"),
         Binding("t", "app.go('tables')", "Tables"),
@@ -76,9 +76,9 @@ class NetworkScreen(Page):
         links = network.link_count
         self.set_position(f"{counted(len(network), 'variable')}, {counted(links, 'link')}")
         if not network:
-            self.hint("Press A to add a variable. A network can also be imported, or built by Delphi rounds.")
+            self.hint("Press a to add a variable. A network can also be imported, or built by Delphi rounds.")
         else:
-            self.hint("" if links else "Pick an effect and press L to say what influences it.")
+            self.hint("" if links else "Pick a variable and press l to link its causes, or hold Delphi rounds.")
 
     def on_resize(self) -> None:
         self._arrange()
@@ -113,7 +113,10 @@ class NetworkScreen(Page):
         partial = self._graph.display and (self._view == "nearby" or len(network) > LARGEST_WHOLE)
         parts = [
             (variable.label, states),
-            ("Numbers", " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items())),
+            (
+                "Numbers to give",
+                " · ".join(f"{title} {count:,}" for title, count in numbers_by_way(network, key).items()),
+            ),
             ("Size", size_advice(network, key)),
             ("Experts", progress_in_words(self.study, key)),
             ("Order", order_advice(network, key)),
@@ -158,7 +161,7 @@ class NetworkScreen(Page):
     async def action_remove(self) -> None:
         variable = network_of(self.study)[self._list.key]
         lines = consequences(self.study, lambda study: remove_variable(study, variable.id))
-        await confirm(self, f"Remove {variable.label}?", "\n".join(["Its links go with it.", *lines]), "Remove it")
+        await confirm(self, f"Delete {variable.label}?", "\n".join(["Its links go with it.", *lines]), "Delete it")
         remove_variable(self.study, variable.id)
 
     def action_switch_view(self) -> None:

@@ -87,7 +87,7 @@ class DialogueScreen(TablePage):
         self._entry.display = self._echo.display = step.typed is not None
         self._options.display, self._editor.display = bool(step.options), step.asks_row is not None
         self._bars.display, self._preview.display = step.bars is not None, step.key == SUMMARY
-        self.hint("")
+        self.hint("Type your answer, and press Enter." if step.typed else "")
         self._show_detail(step.detail or self._answers_so_far(step))
         if bars := step.bars:
             self._bars.show(lambda width: row_bars(*bars, width))
@@ -117,7 +117,7 @@ class DialogueScreen(TablePage):
         if table := self.shown_table():
             self._preview.set_table(table, self.dialogue.mirrored)
         self.set_focus(self._preview)
-        self.hint("The table is saved. Give your reasons with R, and close it with D.")
+        self.hint("The table is saved. Give your reasons with r, and close it with d.")
 
     def _answers_so_far(self, step: Step) -> Detail | None:
         """The other answers in this part, latest first, since each is given with the others in mind."""

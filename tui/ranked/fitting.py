@@ -61,7 +61,7 @@ class FitScreen(TablePage):
         reason = why_no_fit(self.study, self.expert, self.variable)
         self._grid.display = not reason
         if reason:
-            self._list.empty = f"{reason} Press A to be asked the rows that tell most."
+            self._list.empty = f"{reason} Press a to be asked the rows that tell most."
             self._list.show({})
         elif rows != self._fitted_to:
             self._fitted_to = rows
@@ -113,7 +113,7 @@ class FitScreen(TablePage):
             )
             await confirm(self, proposal.title, text, "Use it")
             proposal.accept()
-            self.hint("The table is saved. Look it over with V, and close it with D.")
+            self.hint("The table is saved. Look it over with v, and close it with d.")
 
     def action_close_table(self) -> None:
         if self.answers_given().complete:

@@ -25,7 +25,7 @@ from tui.kit.text import Prose
 class ScaleScreen(Page):
     TITLE = "Scale in real units"
     HELP = "ranked#scales-in-real-units"
-    BINDINGS = [Binding("enter", "edit", "Edit", priority=True), Binding("d", "remove", "Remove the scale")]
+    BINDINGS = [Binding("enter", "edit", "Edit", priority=True), Binding("d", "remove", "Delete")]
 
     def __init__(self, variable: str) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class ScaleScreen(Page):
 
     @flow
     async def action_remove(self) -> None:
-        await self._warn("Remove the scale")
+        await self._warn("Delete the scale")
         self.study.remove(Scale, self._variable.id)
 
     async def _warn(self, deed: str) -> None:

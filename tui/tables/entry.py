@@ -228,7 +228,7 @@ class EntryScreen(TablePage):
         self.sheet.record(rows)
         self.show_row(self.index)
         if doubts := open_doubts(self.sheet):
-            self.notify(f"{counted(len(doubts), 'pair')} of rows at odds. Press K to see them.")
+            self.notify(f"{counted(len(doubts), 'pair')} of rows at odds. Press k to see them.")
 
     def action_go(self, index: int) -> None:
         self.go_to(index % self.sheet.count)

@@ -13,7 +13,7 @@ from tui.kit.flow import flow
 from tui.kit.listing import Column, Listing
 from tui.kit.page import ExpertPage
 from tui.kit.text import Pane, labelled
-from tui.tables.ways import choose_way, way_in_use
+from tui.tables.ways import choose_way, title_for, way_in_use
 
 
 class ExpertTablesScreen(ExpertPage):
@@ -41,7 +41,9 @@ class ExpertTablesScreen(ExpertPage):
                 variable: (
                     network[variable].label,
                     f"{network.row_count(variable):,}",
-                    method_of(study, self.expert, variable).title if coverage.given else "",
+                    title_for(method_of(study, self.expert, variable).title, network[variable])
+                    if coverage.given
+                    else "",
                     coverage_in_words(coverage) if variable in still_open else "✓ closed",
                 )
                 for variable, coverage in progress.items()
@@ -51,7 +53,7 @@ class ExpertTablesScreen(ExpertPage):
             listing.select(next((at for at in still_open if not progress[at].complete), still_open[0]))
         self._open = still_open
         self.set_position(f"{len(progress) - len(still_open)} of {len(progress)} closed")
-        self.hint("Enter opens the table." if still_open else "Every table is closed. Escape ends the sitting.")
+        self.hint("Enter opens the table." if still_open else "Every table is closed. Esc ends the sitting.")
 
     def on_listing_highlighted(self, event: Listing.Highlighted) -> None:
         if event.key is None:

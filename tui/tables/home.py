@@ -57,7 +57,7 @@ class TablesScreen(Page):
         self.hint(
             "Choose an expert. From there on the screen shows nobody else."
             if network
-            else "There is no network yet. Press N to add variables and links."
+            else "There is no network yet. Press n to add variables and links."
         )
 
     def on_listing_selected(self, event: Listing.Selected) -> None:

@@ -99,7 +99,7 @@ class VariablePanelScreen(Page):
 
     def body(self) -> ComposeResult:
         names = Column("Expert", flex=True), Column("Method", flex=True)
-        yield Listing(*names, "Answers", "Mostly", *_FIGURES, empty="Nobody has given this table yet.")
+        yield Listing(*names, "Answers", "Shape", *_FIGURES, empty="Nobody has given this table yet.")
         yield Pane()
 
     def refresh_page(self) -> None:

@@ -9,6 +9,7 @@ from textual.screen import Screen
 from engine.errors import FractileError
 from protocols.network.graph import Network, network_of
 from protocols.network.methods import DIRECT, NOISY_MAX, method_of, methods
+from protocols.network.records import Variable
 from protocols.study.study import Study
 from protocols.tables.standing import order_advice, size_advice
 from tui.kit.dialogs import choose
@@ -25,9 +26,6 @@ class Way(NamedTuple):
         """How many it asks for; 0 where it is not offered."""
         return methods()[self.method].numbers(network, variable) or 0
 
-    def title_for(self, network: Network, variable: str) -> str:
-        return "Noisy-OR" if self.title == NOISY_MAX.title and len(network[variable].states) == 2 else self.title
-
     def is_offered(self, network: Network, variable: str) -> bool:
         return bool(self.numbers(network, variable))
 
@@ -39,7 +37,7 @@ class Way(NamedTuple):
 FIT_TO_ROWS = Way("Fit to rows", "from a few rows given directly", "ranked", "ranked.fitting:FitScreen")
 WAYS = [
     Way("Direct entry", "every row in turn", DIRECT.name, "tables.direct:DirectScreen"),
-    Way("Noisy-MAX", "each cause by itself", NOISY_MAX.name, "tables.noisy:NoisyScreen"),
+    Way("Noisy-MAX", "each cause alone, plus the leak", NOISY_MAX.name, "tables.noisy:NoisyScreen"),
     Way("Ranked interview", "likeliest outcomes in scenarios", "ranked-interview", "ranked.interview:InterviewScreen"),
     Way("Ranked parameters", "a function and its weights", "ranked", "ranked.parameters:ParametersScreen"),
     Way("Weighted sum", "typical cases, causes weighed", "weighted-sum", "ranked.weighted_sum:WeightedSumScreen"),
@@ -47,10 +45,14 @@ WAYS = [
 ]
 
 
+def title_for(title: str, variable: Variable) -> str:
+    return "Noisy-OR" if title == NOISY_MAX.title and len(variable.states) == 2 else title
+
+
 def numbers_by_way(network: Network, variable: str) -> dict[str, int]:
     """How many numbers each way that is offered would take, by its title."""
     ways = (way for way in WAYS if way is not FIT_TO_ROWS and way.is_offered(network, variable))
-    return {way.title_for(network, variable): way.numbers(network, variable) for way in ways}
+    return {title_for(way.title, network[variable]): way.numbers(network, variable) for way in ways}
 
 
 def way_in_use(study: Study, expert: str, variable: str) -> Way | None:
@@ -73,7 +75,7 @@ async def choose_way(node: DOMNode, study: Study, expert: str, variable: str) ->
     options = {}
     for way in ways:
         count = "" if way is FIT_TO_ROWS else f"{way.numbers(network, variable):,} numbers"
-        options[way] = f"{way.title_for(network, variable):17} {count:>14}  {way.about}"
+        options[way] = f"{title_for(way.title, network[variable]):17} {count:>14}  {way.about}"
     text = " ".join(filter(None, (advice, order_advice(network, variable), "Whatever was given another way is kept.")))
     return await choose(
         node, f"How will you give {network[variable].label}?", options, text, way_in_use(study, expert, variable)

@@ -22,7 +22,7 @@ class WhatIfScreen(FindingsPage):
     TITLE = "What if"
     HELP = "what-if#what-if"
     BINDINGS = [
-        Binding("w", "whose", "Tables"),
+        Binding("w", "whose", "Whose tables"),
         Binding("s", "scenarios", "Scenarios"),
         Binding("e", "show_expert", "Show an expert their own", show=False),
     ]

@@ -139,3 +139,9 @@ async def test_a_round_without_a_yes_or_a_no_can_be_looked_at_read_only(study, a
     async with drive(Study.read(study.folder), "delphi") as d:
         await steps(d, "r", ["gives 0 arcs by Dawid-Skene"], "m", ["by majority"], "23\n", ["chose no arc"], "4567")
         await steps(d, ["Nobody answered"], "a", ["reading only"])
+
+
+async def test_a_survey_before_the_round_says_how_to_open_one(study):
+    add_experts(study, {"a": Expert(id="A")})
+    async with drive(study, "delphi") as d:
+        await steps(d, "\n", ["press o to open one"])

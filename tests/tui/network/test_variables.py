@@ -8,7 +8,7 @@ from tests.tables import SOUND_ROWS, flood_network, give
 
 async def test_a_network_is_built_and_a_cycle_is_refused_with_its_path(study):
     async with drive(study, "network") as d:
-        await d.see("Press A to add a variable")
+        await d.see("Press a to add a variable")
         for name in ("Rain [mm]", "[/b] Flood"):
             await d.type(f"a{name}")
             await d.press("ctrl+s")
