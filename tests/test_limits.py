@@ -174,5 +174,6 @@ def test_too_many_cells_are_refused_and_leave_no_file(tmp_path, monkeypatch, com
         "DEFAULT": cases.default_family(tmp_path, sizes),
         "PANEL": cases.answers_csv(tmp_path, 2, 2),
     }
-    assert "at most 50,000,000" in refusal(*(files.get(word, word) for word in command.split()))
+    most = "25,000,000" if "DEFAULT" in command else "50,000,000"  # A BIF table is held in full.
+    assert f"at most {most}" in refusal(*(files.get(word, word) for word in command.split()))
     assert set(tmp_path.iterdir()) == set(files.values())
