@@ -19,11 +19,11 @@ def steps(study: Study) -> dict[str, StepState]:
     elif frozen or study.get(Settings):
         scores = StepState(Mark.DONE, counted(experts, "expert"))
     else:
-        scores = StepState(Mark.STARTED, counted(experts, "expert"), "see who is calibrated, and the pooled answers.")
+        scores = StepState(Mark.STARTED, counted(experts, "expert"), "see the scores, then go on to Robustness.")
     if not frozen:
         trust = StepState(advice="see how far the result can be trusted, and freeze the analysis.")
     elif is_stale(study, frozen[-1]):
-        trust = StepState(Mark.ATTENTION, "stale", "the data has changed since the analysis was frozen: look again.")
+        trust = StepState(Mark.ATTENTION, "stale", "look at the results and freeze them again: the data has changed.")
     else:
         trust = StepState(Mark.DONE, "frozen")
     return {"scores": scores, "trust": trust}

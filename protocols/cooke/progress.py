@@ -67,8 +67,11 @@ def _targets(study: Study) -> StepState:
     targets, asked = study.all(Target).values(), questions(study)
     if not targets:
         return StepState(advice="" if asked else "name what the study must quantify.")
-    weak = sum(not (t.uncertain and t.beyond_data and t.matters and asked.keys() & set(t.questions)) for t in targets)
-    return StepState(Mark.ATTENTION, f"{weak} to complete") if weak else StepState(Mark.DONE, str(len(targets)))
+    if unlinked := [target.name for target in targets if not asked.keys() & set(target.questions)]:
+        detail, advice = f"{len(unlinked)} to link", f"link “{unlinked[0]}” to the questions that inform it."
+        return StepState(Mark.ATTENTION, detail, advice) if asked else StepState(Mark.STARTED, detail)
+    weak = sum(not (target.uncertain and target.beyond_data and target.matters) for target in targets)
+    return StepState(Mark.ATTENTION, f"{weak} to look at") if weak else StepState(Mark.DONE, str(len(targets)))
 
 
 def _seeds(study: Study) -> StepState:
@@ -110,8 +113,9 @@ def _going_back(owed: dict[str, list[str]]) -> str:
 
 
 def _slips(study: Study) -> StepState:
-    count = len(likely_slips(study))
-    return StepState(Mark.ATTENTION, f"{count} to look at") if count else StepState(Mark.DONE, "none seen")
+    if count := len(likely_slips(study)):
+        return StepState(Mark.ATTENTION, f"{count} to look at", "look at the answers that may be in the wrong unit.")
+    return StepState(Mark.DONE, "none seen")
 
 
 def _true_values(study: Study) -> StepState:

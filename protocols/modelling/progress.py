@@ -20,5 +20,5 @@ def _state(study: Study) -> StepState:
     if study.get(Inverted):
         return StepState(Mark.DONE, "runs weighted")
     pairs = chosen_pairs(study)
-    advice = "write samples for the modeller, if there is one."
+    advice = "write samples if a model needs them, or go on to the report."
     return StepState(Mark.STARTED, counted(len(pairs), "pair"), advice) if pairs else StepState(advice=advice)

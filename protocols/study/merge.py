@@ -81,7 +81,7 @@ def declare_same_person(study: Study, keys: Sequence[str]) -> None:
 
 def _changes(study: Study, after: Study) -> list[str]:
     old, new, before = study.all(Expert), after.all(Expert), study.files()
-    changes = [f"New expert: {new[key].id}" for key in new if key not in old]
+    changes = [f"New expert: {new[key].id_and_name}" for key in new if key not in old]
     changes += [f"{old[key].id} withdrew, or was entered twice, and is removed" for key in old if key not in new]
     news: dict[str | None, list[str]] = {}
     for name, tables in after.files().items():
@@ -92,7 +92,7 @@ def _changes(study: Study, after: Study) -> list[str]:
     for expert, phrases in news.items():
         if expert and finished(after, expert) and not finished(study, expert):
             phrases.append("a finished session")
-        subject = expert_id(after, expert) if expert else "The study"
+        subject = new[expert].id_and_name if expert in new else expert_id(after, expert) if expert else "The study"
         changes.append(f"{subject}: {', '.join(phrases) or 'only history and times'}")
     return changes
 

@@ -43,6 +43,10 @@ class Expert(Fact, frozen=True, kw_only=True):
     def label(self) -> str:
         return self.name or self.id
 
+    @property
+    def id_and_name(self) -> str:
+        return self.id if self.label == self.id else f"{self.id} ({self.name})"
+
 
 class Lot(Fact, frozen=True, kw_only=True):
     """An expert's place in the draw for the public numbers. It outlives a withdrawal, so that no number shifts."""

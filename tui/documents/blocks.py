@@ -1,5 +1,6 @@
 """A document's blocks as they look in a terminal."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from tui.kit.text import facts, one_line
 
 _WIDEST = 110
 _SHORT_CELL = 14
+_HEADING_BREAK = re.compile(r" (?!%)")  # "50 %" stays on one line.
 _STYLES: dict[Role, str] = {"expert": "", "own": f"bold {SECOND}", "pool": "bold", "alternative": ""}
 
 
@@ -66,7 +68,7 @@ def _table(table: Table, part: Placed, width: int) -> Grid:
     """Short cells are never wrapped: headings and running text give way first, and then the gaps."""
     longest = [max((cell_len(row[at]) for row in table.rows), default=0) for at in range(len(table.columns))]
     fixed = [
-        max([cells, *map(cell_len, heading.split())]) if cells <= _SHORT_CELL else None
+        max([cells, *map(cell_len, _HEADING_BREAK.split(heading))]) if cells <= _SHORT_CELL else None
         for heading, cells in zip(table.columns, longest, strict=True)
     ]
     gap = int(sum((each or _SHORT_CELL) + 2 for each in fixed) <= width + 2)

@@ -37,7 +37,7 @@ class ReportScreen(Page):
     HELP = "documents#the-report"
     BINDINGS = [
         Binding("p", "preview", "Preview"),
-        Binding("w", "write", "Write"),
+        Binding("w", "write", "Write the file"),
         Binding("a", "audience", "Audience"),
         Binding("f", "figures", "Figures", tooltip="Save each figure as SVG or PNG"),
     ]

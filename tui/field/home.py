@@ -106,8 +106,8 @@ class FieldScreen(ListPage):
         experts = self.study.all(Expert)
         if self.study.folder is None or not experts:
             raise FractileError("A pack is made from a study folder that has experts in it.")
-        options = {key: f"{expert.id}  {expert.name}" for key, expert in experts.items()}
-        chosen = await choose_many(self, "Whose sessions will this laptop hold?", options)
+        options = {key: expert.id_and_name for key, expert in experts.items()}
+        chosen = await choose_many(self, "Whose sessions will the field laptop hold?", options)
         if not chosen:
             raise FractileError("Tick at least one expert with the space bar.")
         folder = self.study.folder.resolve()
@@ -142,4 +142,8 @@ class FieldScreen(ListPage):
         self.hint(f"{path.name} is merged. {self.advice()}")
 
     def advice(self) -> str:
-        return "Press Enter on each conflict, and choose what counts." if self.listing.row_count else ""
+        if self.listing.row_count:
+            return "Press Enter on each conflict, and choose what counts."
+        if self.study.header.pack:
+            return "This is a pack. After the sessions, copy its folder back, open the full study and merge it there."
+        return ""

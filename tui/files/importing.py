@@ -220,7 +220,7 @@ class ImportScreen(Page):
         self._show()
         self.query_one(Listing).visible = False
         self.query_one(Pane).show(describe(report, done=True))
-        self.hint("Imported and saved. Escape goes back.")
+        self.hint("Imported and saved. Esc goes back.")
 
     async def _import_as_new(self) -> None:
         first, batch = self._paths[0].resolve(), self._batch

@@ -13,7 +13,7 @@ _MOST_SHOWN = 200
 
 
 class CheckScreen(Page):
-    TITLE = "Check"
+    TITLE = "Check the study"
     HELP = "study#checking-a-study"
 
     def body(self) -> ComposeResult:

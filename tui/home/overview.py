@@ -53,7 +53,7 @@ class OverviewScreen(Page):
         urgent = ["field"] if self._state("field").mark is Mark.ATTENTION else []
         # Printing the protocol is never owed, so it does not hold up the advice.
         self._next = next((name for name in [*urgent, *PLACES] if self._state(name).advice and name != "protocol"), "")
-        self.hint(f"Next: {self._state(self._next).advice}" if self._next else "Every step is done.")
+        self.hint(f"Next: {self._state(self._next).advice}" if self._next else "Nothing else needs doing.")
         self._point_at(self.cursor or self._next or "case")
 
     def _state(self, name: str) -> StepState:

@@ -97,7 +97,7 @@ class CurvePlot(Widget):
         & > .curves--second { color: $warning; }
         & > .curves--third { color: $success; }
         & > .curves--fourth { color: $secondary; }
-        & > .curves--faint { color: $foreground 30%; }
+        & > .curves--faint { color: $foreground 50%; }
         & > .curves--mark { color: $foreground; }
     }
     """

@@ -76,7 +76,8 @@ class YesNoField(Field):
 class Form(Dialog[Values]):
     BINDINGS = [
         Binding("enter", "advance", "Next", priority=True),
-        Binding("tab", "app.focus_next", "Next field"),
+        Binding("enter", "save_at_end", "Save", priority=True),
+        Binding("tab", "next_field", "Next field"),
         Binding("ctrl+s", "save", "Save", priority=True),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
@@ -146,15 +147,19 @@ class Form(Dialog[Values]):
             self.query_one("#field-hint").remove_class("problem")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return (
-            not isinstance(self.focused, TextInput) if action == "advance" else super().check_action(action, parameters)
-        )
+        if action in ("advance", "save_at_end"):
+            at_end = self.focused is self._fields[-1][1]
+            return not isinstance(self.focused, TextInput) and at_end == (action == "save_at_end")
+        return len(self._fields) > 1 if action == "next_field" else super().check_action(action, parameters)
 
     def action_advance(self) -> None:
-        if self.focused is self._fields[-1][1]:
-            self.action_save()
-        else:
-            self.focus_next()
+        self.focus_next()
+
+    def action_next_field(self) -> None:
+        self.focus_next()
+
+    def action_save_at_end(self) -> None:
+        self.action_save()
 
     @flow
     async def action_save(self) -> None:

@@ -19,7 +19,7 @@ class FitScreen(PooledPage):
     BINDINGS = [
         Binding("right", "step(1)", "Question", key_display="←→", priority=True),
         Binding("left", "step(-1)", "Previous question", show=False, priority=True),
-        Binding("g", "question", "Go to question"),
+        Binding("g", "question", "Go to"),
         Binding("e", "expert", "Whose answer"),
     ]
     CSS = """

@@ -79,7 +79,7 @@ class SamplesScreen(PooledPage):
         at, sampler = event.key, self._sampler
         question = sampler.analysis.questions[sampler.items[at]]
         curves = [
-            Curve("Pooled quantiles", sampler.analysis.pooled(sampler.items[at]) or (), question.levels, joined=False),
+            Curve("Pooled", sampler.analysis.pooled(sampler.items[at]) or (), question.levels, joined=False),
             Curve("Samples", np.quantile(self._preview[:, at], _LEVELS), _LEVELS),
         ]
         self.query_one(CurvePlot).show(curves, x_label=question.unit, log_x=question.scale == "log", y_range=(0, 1))

@@ -7,6 +7,7 @@ from textual.binding import Binding
 from protocols.analysis import tables
 from protocols.analysis.verdict import habit
 from protocols.cooke.answers import rationale_of
+from protocols.study.records import Expert
 from tui.kit.dialogs import choose
 from tui.kit.flow import flow
 from tui.kit.listing import Cells, Column, Listing
@@ -37,7 +38,7 @@ class ByExpert(View):
     def present(self) -> None:
         analysis, expert, listing = self.analysis, self.expert, self.query_one(Listing)
         calibration, information, _ = tables.expert_scores(analysis, expert)
-        name, weight = analysis.expert_id(analysis.experts[expert]), tables.expert_weights(analysis)[expert]
+        name, weight = self._name_of(analysis.experts[expert]), tables.expert_weights(analysis)[expert]
         lines = [
             f"{name}: calibration {calibration}, information {information}, weight {weight}.",
             self._misses(),
@@ -49,6 +50,9 @@ class ByExpert(View):
         columns += [Column(), Column("Rationale", flex=True)] if room >= 120 else [Column()]
         listing.set_columns(Column("Question", flex=True), Column("Within the panel's span"), *columns)
         listing.show({item: self._row(item, levels, room * 3 // 10) for item in range(len(analysis.items))})
+
+    def _name_of(self, key: str) -> str:
+        return self.analysis.study.all(Expert)[key].id_and_name
 
     def _misses(self) -> str:
         counts = self.analysis.scores.counts[self.expert]
@@ -100,5 +104,5 @@ class ByExpert(View):
 
     @flow
     async def action_go_to(self) -> None:
-        options = dict(enumerate(map(self.analysis.expert_id, self.analysis.experts)))
+        options = dict(enumerate(map(self._name_of, self.analysis.experts)))
         self.action_step(await choose(self, "Go to an expert", options, at=self.expert) - self.expert)

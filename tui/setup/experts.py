@@ -57,7 +57,7 @@ class ExpertsScreen(ListPage):
     def details(self, key: str) -> RenderableType:
         number = "" if self.study.header.pack else f"Expert {public_numbers(self.study)[key]}"
         email = self.study.all(Expert)[key].email
-        return facts([("In public", number), ("E-mail", email), ("Was told", self._terms(key).told)])
+        return facts([("In public documents", number), ("E-mail", email), ("Was told", self._terms(key).told)])
 
     def advice(self) -> str:
         few = self.listing.row_count < FEWEST_EXPERTS and not self.study.header.pack

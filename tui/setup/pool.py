@@ -29,7 +29,7 @@ class PoolScreen(ListPage):
     BINDINGS = [
         Binding("a", "add", "Add"),
         Binding("s", "select", "Select for the panel"),
-        Binding("d", "delete", "Delete"),
+        Binding("d,delete", "delete", "Delete"),
     ]
 
     def rows(self) -> dict[str, Cells]:

@@ -22,7 +22,7 @@ class QuestionList(ListPage):
     """What the screens that list questions share. `ROLE` is that of a question added there."""
 
     ROLE: Role = "target"
-    BINDINGS = [Binding("a", "add", "Add"), Binding("d", "delete", "Delete")]
+    BINDINGS = [Binding("a", "add", "Add"), Binding("d,delete", "delete", "Delete")]
 
     def details(self, key: str) -> RenderableType:
         question = self.study.all(Question)[key]

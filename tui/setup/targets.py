@@ -29,7 +29,11 @@ class TargetsScreen(ListPage):
     COLUMNS = (Column("Target variable", flex=True), *(label for label, _ in _CRITERIA.values()), "Questions")
     EMPTY = "A target variable is something that the study must quantify. Press a to add the first."
     NEEDS_ROW = ("delete", "link")
-    BINDINGS = [Binding("a", "add", "Add"), Binding("q", "link", "Its questions"), Binding("d", "delete", "Delete")]
+    BINDINGS = [
+        Binding("a", "add", "Add"),
+        Binding("l", "link", "Link its questions"),
+        Binding("d,delete", "delete", "Delete"),
+    ]
 
     def _informing(self, target: Target) -> list[str]:
         return [question.label for key, question in questions(self.study).items() if key in target.questions]
@@ -46,10 +50,14 @@ class TargetsScreen(ListPage):
 
     def details(self, key: str) -> RenderableType:
         informing = "\n".join(self._informing(self.study.all(Target)[key]))
-        return facts([("Informed by", informing or "No question yet. Add them in step 3, then press q here.")])
+        how = "Press l to link them." if questions(self.study) else "Add them in step 3, then link them here."
+        return facts([("Informed by", informing or f"No questions yet. {how}")])
 
     def advice(self) -> str:
         return "A target is worth the experts' time if it meets all three criteria."
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (action != "link" or bool(questions(self.study))) and super().check_action(action, parameters)
 
     def action_add(self) -> None:
         self.open_row(new_uuid())

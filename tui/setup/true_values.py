@@ -5,6 +5,7 @@ from rich.text import Text
 from textual.binding import Binding
 
 from protocols.cooke.answers import set_true_value, true_values
+from protocols.cooke.experts import finished, panel
 from protocols.cooke.questions import questions
 from protocols.cooke.records import Question, Seed
 from protocols.numbers import exact, in_words, with_unit
@@ -21,7 +22,6 @@ class TrueValuesScreen(ListPage):
     HELP = "preparing#true-values"
     COLUMNS = (Column("Seed question", flex=True), Column("True value", "right"), Column("Unit", flex=True))
     EMPTY = "There are no seed questions here. Press s to mark or add them."
-    ENTER = "Enter the value"
     BINDINGS = [Binding("s", "app.go('seeds')", "Seeds"), Binding("i", "app.go('import')", "Import")]
 
     def rows(self) -> dict[str, Cells]:
@@ -39,8 +39,11 @@ class TrueValuesScreen(ListPage):
 
     def advice(self) -> str:
         values = true_values(self.study).values()
-        if None in values:
+        done = [finished(self.study, expert) for expert in panel(self.study)]
+        if None in values and not (done and all(done)):
             return "It is best that the elicitors do not know these until the last session is over."
+        if None in values:
+            return "Press Enter on each seed to type its value, or i to import them all."
         return "All are in. The results are under Scores and pooling." if values else ""
 
     @flow

@@ -25,16 +25,16 @@ class Frozen(View):
     NAME = "Frozen"
     HELP = "trust#frozen-analyses"
     BINDINGS = [
-        Binding("a", "screen.freeze", "Freeze"),
+        Binding("f,a", "screen.freeze", "Freeze"),
         Binding("r", "restore", "Restore", tooltip="Make its settings, exclusions and weights the study's again"),
-        Binding("d", "delete", "Delete"),
+        Binding("d,delete", "delete", "Delete"),
     ]
 
     def compose(self) -> ComposeResult:
         yield Prose(classes="verdict")
         columns = Column("Name", flex=True), Column("Frozen"), Column("Data"), *figures("Calibration", "Information")
-        empty = "Press a to keep the present settings under a name. You will be told if the data changes afterwards."
-        yield Listing(*columns, empty=empty, enter="Look")
+        empty = "Press f to keep the present settings under a name. You will be told if the data changes afterwards."
+        yield Listing(*columns, empty=empty, enter="Open")
         yield Pane()
 
     def present(self) -> None:

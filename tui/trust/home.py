@@ -11,7 +11,7 @@ from tui.trust.validation import CrossValidated
 
 
 class TrustScreen(AnalysisPage):
-    TITLE = "How far to trust the result"
+    TITLE = "Robustness"
     HELP = "trust#robustness"
     VIEWS = (Robust, Discrepancies, CrossValidated, Luck, Habits, Frozen)
     BINDINGS = tab_keys(view.NAME for view in VIEWS)

@@ -96,3 +96,14 @@ async def test_coloured_text_follows_the_theme(study):
             assert style.color.get_truecolor(d.app.ansi_theme).hex == theme.accent
             d.app.action_switch_theme()
             await d.settle()
+
+
+async def test_a_form_says_when_enter_saves(study):
+    saved = []
+    async with drive(study, Form("Title", [Field("a", "First"), Field("b", "Last")], saved.append)) as d:
+        await d.see("Enter Next")
+        await d.press("x", "enter")
+        await d.see("Enter Save")
+        assert not saved
+        await d.press("y", "enter")
+    assert saved == [{"a": "x", "b": "y"}]

@@ -111,6 +111,7 @@ async def test_the_example_is_sampled_fitted_and_inverted(example, tmp_path):
         await d.see("Achieved")
         await d.press("escape", "w")
         await name_file(d, tmp_path / "weighted.csv")
+        await d.app.workers.wait_for_complete()  # The screen looks the same before the file is written.
         await d.see("Effective sample size")
     assert (tmp_path / "weighted.csv").read_bytes().splitlines()[0].endswith(b"duration,weight")
     assert (example.get(Sampled).count, example.get(Inverted).file) == (50, "mine.csv")

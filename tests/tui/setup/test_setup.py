@@ -58,7 +58,7 @@ async def test_the_round_robin_ends_when_no_new_name_appears(study):
 async def test_targets_seeds_levels_and_practice_questions(study):
     x, y = ask(study, "x"), ask(study, "y")
     async with drive(study, "targets") as d:
-        await d.type("aLoad\n1\n1\n1\nq \n")
+        await d.type("aLoad\n1\n1\n1\nl \n")
         await d.go("seeds")
         await d.press("m", "down", "space", "enter")
         await d.see("1 seed: add 9 more")
