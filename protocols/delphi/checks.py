@@ -32,7 +32,7 @@ def _about_the_structure(study: Study) -> list[str]:
     if unanswered := structure.count.unanswered:
         found.append(f"Nobody has answered {counted(len(unanswered), 'Delphi question')}.")
     if structure.gave_way:
-        found.append(f"{counted(len(structure.gave_way), 'arc')} that the panel chose gave way to break cycles.")
+        found.append(f"{counted(len(structure.gave_way), 'link')} that the panel chose gave way to break cycles.")
     if study.get(Adoption) and any(adoption_change(study)):
         found.append(f"The network's links differ from those of Delphi round {structure.number}.")
     return found

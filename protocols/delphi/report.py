@@ -20,8 +20,8 @@ _MOST_OTHERS = 100
 _FEEDBACK = "After the first round they saw the count and the reasons of the round before, without names. "
 _HOW = {
     "dawid-skene": "The answers were collated by the method of Dawid and Skene, which estimates from the answers "
-    "themselves how reliable each expert is. An arc's support is its estimated probability.",
-    "majority": "The answers were collated by majority. An arc's support is the share of the yes and no answers that "
+    "themselves how reliable each expert is. A link's support is its estimated probability.",
+    "majority": "The answers were collated by majority. A link's support is the share of the yes and no answers that "
     "were yes, each weighted by the expert's confidence.",
 }
 
@@ -34,7 +34,7 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
     # Of a round that was imported, the study does not know what the experts saw.
     fed_back = any(rounds(study)[number].questions for number in closed_rounds(study)[1:])
     result = (
-        f"Round {structure.number} gives {counted(len(structure.arcs), 'arc')} between "
+        f"Round {structure.number} gives {counted(len(structure.arcs), 'link')} between "
         f"{counted(len(variables), 'variable')}. {ending(study) or 'The rounds have not ended.'}"
         + (" This structure was adopted as the study's network." if is_adopted(study) else "")
     )
@@ -44,7 +44,7 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
             f"In Delphi rounds, {counted(len(structure.quality), 'expert')} said which variables directly influence "
             f"which. {_FEEDBACK if fed_back else ''}Each expert's latest answer counts; "
             "unsure and unanswered count as neither yes nor no. "
-            f"{_HOW[structure.method]} Arcs with a support above 0.5 were kept, except that the least supported arc "
+            f"{_HOW[structure.method]} Links with a support above 0.5 were kept, except that the least supported link "
             "of any cycle gave way."
         ),
         Paragraph(result, "key"),
@@ -54,7 +54,7 @@ def section(study: Study, labels: Mapping[str, str]) -> list[Block]:
     if 0 < len(variables) <= _MOST_DRAWN:
         arcs = [Arc(variables.index(c), variables.index(e), share(structure.support[c, e])) for c, e in structure.arcs]
         graph = Graph([network[variable].label for variable in variables], arcs)
-        blocks.append(Figure("The panel's structure, with the support for each arc.", graph))
+        blocks.append(Figure("The panel's structure, with the support for each link.", graph))
     return blocks + _arcs(structure, network) + _rounds(study, structure, labels)
 
 
@@ -63,8 +63,8 @@ def _arcs(structure: Structure, network: Network) -> list[Block]:
     left_out = [arc for arc in disputed if not structure.keeps(arc)]
     blocks: list[Block] = []
     for title, caption, arcs, most in (
-        ("The arcs", "The arcs that were kept.", structure.arcs, _MOST_ARCS),
-        ("Arcs left out", "Arcs that were contested, gave way or were overruled.", left_out, _MOST_OTHERS),
+        ("The links", "The links that were kept.", structure.arcs, _MOST_ARCS),
+        ("Links left out", "Links that were contested, gave way or were overruled.", left_out, _MOST_OTHERS),
     ):
         if not arcs:
             continue
@@ -78,7 +78,7 @@ def _arcs(structure: Structure, network: Network) -> list[Block]:
             for a in arcs[:most]
         ]
         note = f"The first {most} of {len(arcs):,} are shown." if len(arcs) > most else ""
-        blocks += [Heading(title, 2), Table(caption, ("Arc", "Support", "Answers", "Outcome"), rows, note=note)]
+        blocks += [Heading(title, 2), Table(caption, ("Link", "Support", "Answers", "Outcome"), rows, note=note)]
         for arc in arcs[:most]:
             said: list[Block] = [Quote(answer.title(), text) for answer, text in structure.count.reasons.get(arc, ())]
             if arc in structure.rulings and structure.rulings[arc].reason:
@@ -100,7 +100,7 @@ def _rounds(study: Study, structure: Structure, labels: Mapping[str, str]) -> li
         Heading("The rounds and the panel", 2),
         Table(
             "The change from round to round.",
-            ("Round", "Experts who finished", "Arcs", "Added", "Removed", "Agreement"),
+            ("Round", "Experts who finished", "Links", "Added", "Removed", "Agreement"),
             rows,
             note="Agreement is the share of the yes and no answers that were on the larger side of their question.",
         ),
@@ -131,4 +131,4 @@ def own_record(study: Study, expert_key: str) -> list[Block]:
         return []
     caption = f"Your answers at the end of round {through}."
     note = "A no is listed only where you gave a reason."
-    return [Heading("Which variables influence which"), Table(caption, ("Arc", "Answer", "Reason"), rows, note=note)]
+    return [Heading("Which variables influence which"), Table(caption, ("Link", "Answer", "Reason"), rows, note=note)]

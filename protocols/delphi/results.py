@@ -85,15 +85,15 @@ def cautions(study: Study, structure: Structure) -> list[str]:
     if (still_open := current_round(study)) is not None:
         found.append(f"Round {still_open} is still open, so this is the result of round {structure.number}.")
     if count.unanswered:
-        found.append(f"Nobody answered {counted(len(count.unanswered), 'question')}, which gives no arc.")
+        found.append(f"Nobody answered {counted(len(count.unanswered), 'question')}, which gives no link.")
     if count.barred:
-        found.append(f"The constraints rule out {counted(count.barred, 'vote')} for an arc.")
+        found.append(f"The constraints rule out {counted(count.barred, 'vote')} for a link.")
     if structure.gave_way:
         named = "; ".join(arrow(network_of(study), arc) for arc in structure.gave_way[:10])
         more = "; and others" if len(structure.gave_way) > 10 else ""
-        found.append(f"{counted(len(structure.gave_way), 'arc')} gave way to break cycles: {named}{more}.")
+        found.append(f"{counted(len(structure.gave_way), 'link')} gave way to break cycles: {named}{more}.")
     if structure.rulings:
-        found.append(f"The analyst ruled on {counted(len(structure.rulings), 'arc')}.")
+        found.append(f"The analyst ruled on {counted(len(structure.rulings), 'link')}.")
     if gone := [variable for variable in dropped(study) if variable in count.unchosen]:
         found.append(f"Dropped, since nobody chose them as a cause or an effect: {labels_of(network_of(study), gone)}.")
     return found
@@ -112,7 +112,7 @@ def rule(study: Study, arc: Arc, ruling: Ruling | None) -> None:
     kept = (other for other, earlier in structure_of(study).rulings.items() if earlier.keep)
     if ruling.keep and (cycle := cycle_through(arc, kept)):
         path = path_of(network_of(study), cycle)
-        raise FractileError(f"You have already kept the other arcs of the cycle {path}. Take one of those back first.")
+        raise FractileError(f"You have already kept the other links of the cycle {path}. Take one of those back first.")
     study.put(key_of(*arc), ruling)
 
 

@@ -60,8 +60,8 @@ def all_cases():
     expanded = {"query FILE": WORKS, "export FILE out.net": WORKS}
     yield "most cells, Noisy-MAX", lambda f: cases.noisy_family(f, MOST_CELLS), expanded
     yield "too many cells, Noisy-MAX", lambda f: cases.noisy_family(f, TOO_MANY_CELLS), {"export FILE o.net": REFUSED}
-    too_large_to_keep = {"query FILE": WORKS, "import study FILE": REFUSED}
-    yield "most cells, in full", lambda f: cases.default_family(f, MOST_CELLS), too_large_to_keep
+    past_what_bif_takes = {"query FILE": REFUSED, "import study FILE": REFUSED}
+    yield "most cells, in full", lambda f: cases.default_family(f, MOST_CELLS), past_what_bif_takes
     yield "most cells that a study keeps", lambda f: cases.default_family(f, [50, 50, 50, 79]), IMPORT_AND_OPEN
     yield "too many cells, in full", lambda f: cases.default_family(f, TOO_MANY_CELLS), PAST
 

@@ -46,7 +46,7 @@ def structure(
         fixed = {"round": result.number, "arcs": described(result.arcs), "experts": experts, "stable": stable}
         say_json({**fixed, "method": result.method, "gave_way": described(result.gave_way)}, warnings)
         return
-    say(f"Round {result.number} gives {counted(len(result.arcs), 'arc')}, by {METHODS[result.method]}.")
+    say(f"Round {result.number} gives {counted(len(result.arcs), 'link')}, by {METHODS[result.method]}.")
     say("No variable's parents changed in this round.\n" if stable else "")
     arcs = ([*names(a), tally_in_words(result.count.tallies[a]), share(result.support[a])] for a in result.arcs)
     say_table(("Cause", "Effect", "Answers", "Support"), arcs, left=3)

@@ -27,15 +27,15 @@ from tui.kit.text import labelled
 from tui.network.graph_view import GraphView
 
 GRAPH, AGREEMENT, ARCS, CONTESTED, CYCLES, ROUNDS, EXPERTS = TABS = (
-    *("Graph", "Agreement", "Arcs", "Contested", "Cycles", "Rounds", "Experts"),
+    *("Graph", "Agreement", "Links", "Contested", "Cycles", "Rounds", "Experts"),
 )
 _MOST_NAMED = 30
 _HINTS = {
-    GRAPH: "A ? marks a contested arc (link). Enter lists the arcs into a variable.",
+    GRAPH: "A ? marks a contested link. Enter lists the links into a variable.",
     AGREEMENT: "The per cent who said yes, of those who said yes or no.  ✓ kept   ↻ gave way",
-    ARCS: "The arcs (links) that are kept. Support, from 0 to 1, must be above 0.5.",
+    ARCS: "The links that are kept. Support, from 0 to 1, must be above 0.5.",
     CONTESTED: "At least a quarter of the answers went against these outcomes.",
-    CYCLES: "The least supported arc of a cycle gives way. Overrule it, and another does.",
+    CYCLES: "The least supported link of a cycle gives way. Overrule it, and another does.",
     ROUNDS: "Agreement is the share of answers that side with the majority.",
     EXPERTS: "Quality is how well the answers match the result. Guessing gives 0.5.",
 }
@@ -55,14 +55,14 @@ class ResultsScreen(TabbedPage):
         self._unsaved_method: Method | None = None
         self._graph, self._matrix = GraphView(), Matrix(enter="Overrule")
         empty = {
-            ARCS: "The panel chose no arc.",
-            CONTESTED: "No arc is contested.",
-            CYCLES: "The arcs that the panel chose make no cycle, and you have overruled none.",
+            ARCS: "The panel chose no link.",
+            CONTESTED: "No link is contested.",
+            CYCLES: "The links that the panel chose make no cycle, and you have overruled none.",
         }
         figures = [Column(title, "right") for title in ("Yes", "No", "Unsure", "Support")]
-        columns = [Column("Arc", flex=True), *figures, Column("Outcome")]
+        columns = [Column("Link", flex=True), *figures, Column("Outcome")]
         self._lists = {name: Listing(*columns, enter="Overrule", empty=text) for name, text in empty.items()}
-        counts = "Round", "Finished", "Arcs", "Added", "Removed", "Agreement"
+        counts = "Round", "Finished", "Links", "Added", "Removed", "Agreement"
         self._lists[ROUNDS] = Listing(*(Column(title, "right") for title in counts))
         self._lists[EXPERTS] = Listing(Column("Expert", flex=True), Column("Quality", "right"), "")
         super().__init__({GRAPH: self._graph, AGREEMENT: self._matrix, **self._lists})
@@ -73,7 +73,7 @@ class ResultsScreen(TabbedPage):
 
     def fill_view(self) -> None:
         structure, network = self.structure, network_of(self.study)
-        gives = f"Round {structure.number} gives {counted(len(structure.arcs), 'arc')} by {METHODS[structure.method]}"
+        gives = f"Round {structure.number} gives {counted(len(structure.arcs), 'link')} by {METHODS[structure.method]}"
         cycles = f"; {len(structure.gave_way):,} gave way to break cycles" if structure.gave_way else ""
         self.summary.show(f"{gives}{cycles}. {results.ending(self.study)}")
         self.set_position("Adopted" if results.is_adopted(self.study) else "")

@@ -40,7 +40,7 @@ def test_the_least_supported_arc_gives_way_and_is_listed(cyclic, method):
     assert (short(structure.arcs), structure.gave_way) == ({"ab", "bc"}, [("c", "a")])
     assert structure.cycle_closed_by(("c", "a")) == [("c", "a"), ("a", "b"), ("b", "c")]
     assert structure.contested == [("c", "a")]
-    assert cautions(cyclic, structure) == ["1 arc gave way to break cycles: c → a."]
+    assert cautions(cyclic, structure) == ["1 link gave way to break cycles: c → a."]
 
 
 def test_overruling_makes_the_next_weakest_give_way_and_can_be_taken_back(cyclic):
@@ -57,7 +57,7 @@ def test_overruling_makes_the_next_weakest_give_way_and_can_be_taken_back(cyclic
 def test_votes_that_the_constraints_rule_out_are_left_out_and_named(cyclic):
     constraints.allow_arc(cyclic, ("a", "b"), False)
     assert short(structure_of(cyclic, method="majority").arcs) == {"bc", "ca"}
-    assert "The constraints rule out 5 votes for an arc." in cautions(cyclic, structure_of(cyclic))
+    assert "The constraints rule out 5 votes for a link." in cautions(cyclic, structure_of(cyclic))
 
 
 def test_adopting_replaces_only_the_links_that_the_panel_was_asked_about(cyclic):

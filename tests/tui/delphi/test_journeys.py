@@ -89,7 +89,7 @@ async def test_three_rounds_across_two_packs_to_an_adopted_network(study, tmp_pa
     third = {"A": ["\n" * 6], "B": ["\n" * 6], "C": ["\n\n\n", ["Another said no Only by the river."], "n\n\n"]}
     await in_the_field(folder, tmp_path, 3, third)
     async with drive(Study.open(folder), "delphi") as d:
-        await steps(d, ["No variable's parents changed in round 3."], "r", ["Round 3 gives 3 arcs"])
+        await steps(d, ["No variable's parents changed in round 3."], "r", ["Round 3 gives 3 links"])
         await steps(d, "6", ("down",), ["Added Dike → Flood", "Removed Rain → Flood"])
         await steps(d, "a", ["Adopt round 3"], "1", ["Adopted."])
     parents = {key: variable.parents for key, variable in network_of(Study.read(folder)).items()}
@@ -137,7 +137,7 @@ async def test_a_round_without_a_yes_or_a_no_can_be_looked_at_read_only(study, a
         Survey(study, "P").answer(("a", "b"), answer)
     close_round(study)
     async with drive(Study.read(study.folder), "delphi") as d:
-        await steps(d, "r", ["gives 0 arcs by Dawid-Skene"], "m", ["by majority"], "23\n", ["chose no arc"], "4567")
+        await steps(d, "r", ["gives 0 links by Dawid-Skene"], "m", ["by majority"], "23\n", ["chose no link"], "4567")
         await steps(d, ["Nobody answered"], "a", ["reading only"])
 
 

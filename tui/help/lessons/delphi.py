@@ -75,13 +75,13 @@ LESSON = Lesson(
             ("Results",),
         ),
         Step(
-            f"This is the network that the votes give. Press {_ARCS_DIGIT} for each arc with its votes and reasons.",
+            f"This is the network that the votes give. Press {_ARCS_DIGIT} for each link with its votes and reasons.",
             ResultsScreen,
             _ARCS_DIGIT,
             lambda scene: scene.shows(ResultsScreen) and scene.screen(ResultsScreen).view == ARCS,
             (ARCS,),
         ),
     ],
-    "Enter overrules an arc, and the report then says so. Pressing a adopts the structure as the study's network, "
+    "Enter overrules a link, and the report then says so. Pressing a adopts the structure as the study's network, "
     "ready for its tables.",
 )
