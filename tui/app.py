@@ -210,7 +210,7 @@ class FractileApp(App[None]):
             yield SystemCommand("Tutorial", "Lessons on a scratch copy of the example", self.action_tutorial)
         if self.unsaved:
             yield SystemCommand("Save elsewhere", "Go on in a new folder", self.action_save_elsewhere)
-        yield SystemCommand("Light or dark", "Switch between the two themes", self.action_switch_theme)
+        yield SystemCommand("Light or dark theme", "Switch between the two", self.action_switch_theme)
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual would parse every style sheet again on starting, for a theme that is in place already."""

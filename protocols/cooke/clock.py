@@ -47,7 +47,7 @@ class Clock(msgspec.Struct):
         self.last_break = self.total
 
     def reading(self) -> str:
-        return f"{hours_and_minutes(self.today)} of {hours_and_minutes(SESSION_LIMIT)}"
+        return f"{hours_and_minutes(self.today)} of {hours_and_minutes(SESSION_LIMIT)} h"
 
     def reminder(self) -> str:
         if self.today >= SESSION_LIMIT:

@@ -15,7 +15,7 @@ from tui.kit.look import HEADING
 from tui.kit.text import Prose
 from tui.session.page import SessionPage
 
-_TITLES = {"lesson": "Training", "dry-run": "Dry run", "times": "Dry run"}
+_TITLES = {"lesson": "Training", "dry-run": "Looking back", "times": "Looking back"}
 
 
 class ReadingScreen(SessionPage):

@@ -64,7 +64,7 @@ class SessionsScreen(ListPage):
         first = self.listing.key is None
         super().refresh_page()
         waiting = [key for key in self.people() if not finished(self.study, key) or follow_up(self.study, key)]
-        if first and waiting:
+        if waiting and (first or self.listing.key not in waiting):
             self.listing.select(next((key for key in waiting if self.study.get(Session, expert=key)), waiting[0]))
 
     def details(self, key: str) -> RenderableType:

@@ -48,4 +48,4 @@ def test_the_four_hours_start_again_on_another_day():
     clock.resume("2027-01-01")
     assert "another day" in clock.reminder()
     clock.resume("2027-01-02")
-    assert (clock.reminder(), clock.reading(), clock.total) == ("", "0:00 of 4:00", 4 * 3600)
+    assert (clock.reminder(), clock.reading(), clock.total) == ("", "0:00 of 4:00 h", 4 * 3600)

@@ -1,7 +1,12 @@
 import pytest
 
+from protocols.cooke.answers import record_answer
+from protocols.cooke.experts import find_expert
 from protocols.cooke.records import Target
 from protocols.documents.progress import mark_issued
+from protocols.modelling.records import Sampled
+from protocols.procedure import step_states
+from protocols.steps import Mark
 from protocols.study.pack import write_pack
 from protocols.study.records import Case
 from protocols.study.study import Study
@@ -49,3 +54,10 @@ async def test_the_advice_leads_to_linking_a_target(study):
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
 def test_a_screen_has_the_name_by_which_the_overview_offers_it(place):
     assert place.title == place.open().TITLE
+
+
+def test_samples_lose_their_tick_when_an_answer_changes(example):
+    example.put("", Sampled(file="samples.csv", fingerprint="", count=10, seed=0))
+    assert step_states(example)["modelling"].mark is Mark.DONE
+    record_answer(example, find_expert(example, "A"), "discharge", [1000, 2000, 3000])
+    assert step_states(example)["modelling"].detail == "study changed"
