@@ -13,6 +13,16 @@ from tui.kit.jobs import Working
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        pilot._wait_for_screen = self._wait_for_screen
+
+    async def _wait_for_screen(self):
+        """The pilot's own waits in vain for a widget that closes meanwhile, as a progress box does."""
+        nodes = [self.app, *self.screen.walk_children(with_self=True)] if self.app.screen_stack else []
+        waiting = set()
+        waiting.update(node for node in nodes if node.call_later(lambda node=node: waiting.discard(node)))
+        async with asyncio.timeout(30):
+            while self.app._exception is None and any(node.is_running for node in waiting):
+                await asyncio.sleep(0.0005)
 
     @property
     def screen(self):
@@ -54,6 +64,8 @@ class Driver:
         for _ in range(seconds * 50):
             if words in self.words:
                 return
+            if self.app._exception:
+                raise self.app._exception
             await self.pilot.pause(0.02)
         raise AssertionError(f"{words!r} did not appear on:\n{self.text}")
 
