@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 import msgspec
 
 from protocols.numbers import exact, percent
-from protocols.study.facts import Fact, Home, Note
+from protocols.study.facts import Fact, Home, LatestWins, Note
 from protocols.study.records import DEFAULT_LEVELS, Levels
 
 Scale = Literal["uniform", "log"]
@@ -65,17 +65,13 @@ class Question(Fact, frozen=True, kw_only=True):
         return " · ".join(filter(None, (*parts, ", ".join(map(percent, self.levels)))))
 
 
-class QuestionOrder(Fact, frozen=True, kw_only=True):
+class QuestionOrder(LatestWins, frozen=True, kw_only=True):
     """The order of asking. Questions that it does not list follow, oldest first."""
 
     TABLE = "question_order"
     HOME = Home.STUDY
 
     keys: tuple[str, ...]
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 class Clarification(Fact, frozen=True, kw_only=True):
@@ -199,17 +195,13 @@ class Answer(Fact, frozen=True, kw_only=True):
         return f"{said} ({self.reason})" if self.reason else said
 
 
-class PracticeAnswer(Fact, frozen=True, kw_only=True):
+class PracticeAnswer(LatestWins, frozen=True, kw_only=True):
     """Kept apart from the answers, so that nothing can ever score it."""
 
     TABLE = "practice_answers"
     HOME = Home.EXPERT
 
     values: tuple[float, ...]
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 class SlipDismissed(Fact, frozen=True, kw_only=True):
@@ -274,17 +266,13 @@ class Timing(Fact, frozen=True, kw_only=True):
         return max(values, key=lambda timing: timing.seconds)
 
 
-class Confirmation(Fact, frozen=True, kw_only=True):
+class Confirmation(LatestWins, frozen=True, kw_only=True):
     """The expert confirmed the record that had this fingerprint."""
 
     TABLE = "confirmation"
     HOME = Home.EXPERT
 
     fingerprint: str
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 class DryRunReply(Fact, frozen=True, kw_only=True):

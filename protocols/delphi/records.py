@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from protocols.study.facts import Fact, Home, Note
+from protocols.study.facts import Fact, Home, LatestWins, Note
 
 Answer = Literal["yes", "no", "unsure"]
 Confidence = Literal["low", "medium", "high"] | Annotated[float, Meta(ge=0)] | None
@@ -67,7 +67,7 @@ class Tally(Struct, frozen=True, gc=False, omit_defaults=True):
     unsure: int = 0
 
 
-class Summary(Fact, frozen=True, kw_only=True):
+class Summary(LatestWins, frozen=True, kw_only=True):
     """What the panel had said when a round closed, by effect and then cause. It tells nothing of who said it."""
 
     TABLE = "delphi_summaries"
@@ -76,10 +76,6 @@ class Summary(Fact, frozen=True, kw_only=True):
 
     tallies: dict[str, dict[str, Tally]]
     reasons: dict[str, dict[str, tuple[tuple[Answer, str], ...]]]
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 class Seat(Fact, frozen=True, kw_only=True):

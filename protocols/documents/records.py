@@ -1,9 +1,6 @@
 """What a study keeps for its documents."""
 
-from collections.abc import Sequence
-from typing import Self
-
-from protocols.study.facts import Fact, Home, Note
+from protocols.study.facts import Home, LatestWins, Note
 
 
 class ReportText(Note, frozen=True, kw_only=True):
@@ -13,7 +10,7 @@ class ReportText(Note, frozen=True, kw_only=True):
     HOME = Home.ANALYSIS
 
 
-class Issued(Fact, frozen=True, kw_only=True):
+class Issued(LatestWins, frozen=True, kw_only=True):
     """A document was written, under the key "protocol", "feedback" or "report"."""
 
     TABLE = "documents_issued"
@@ -21,7 +18,3 @@ class Issued(Fact, frozen=True, kw_only=True):
 
     records: int
     """How many records it drew on. Records are only added, so another count means that it is out of date."""
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]

@@ -1,12 +1,11 @@
 """What a study remembers about its imports."""
 
-from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Literal
 
-from protocols.study.facts import Fact, Home
+from protocols.study.facts import Home, LatestWins
 
 
-class Stated(Fact, frozen=True, kw_only=True):
+class Stated(LatestWins, frozen=True, kw_only=True):
     """The role and scale that a file gave the question with this key. What it left empty, a later file may settle."""
 
     TABLE = "stated_on_import"
@@ -14,7 +13,3 @@ class Stated(Fact, frozen=True, kw_only=True):
 
     role: Literal["", "target", "seed", "practice"] = ""
     scale: Literal["", "uniform", "log"] = ""
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]

@@ -1,12 +1,12 @@
 """The facts about dependence, and what the analyst last made for the modeller."""
 
-from collections.abc import Hashable, Sequence
-from typing import Annotated, Literal, Self
+from collections.abc import Hashable
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from protocols.numbers import percent
-from protocols.study.facts import Fact, Home, Note
+from protocols.study.facts import Fact, Home, LatestWins, Note
 
 
 class Pair(Fact, frozen=True, kw_only=True):
@@ -63,14 +63,10 @@ class Repair(Fact, frozen=True, kw_only=True):
     HOME = Home.ANALYSIS
 
 
-class _Made(Fact, frozen=True, kw_only=True):
+class _Made(LatestWins, frozen=True, kw_only=True):
     file: str
     fingerprint: str
     """Of the pooled results that it was made from, which are not stored because an expert may withdraw."""
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 class Sampled(_Made, frozen=True, kw_only=True):

@@ -56,6 +56,14 @@ class Fact(msgspec.Struct, frozen=True, kw_only=True, gc=False):
         return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in msgspec.structs.asdict(self).items())
 
 
+class LatestWins(Fact, frozen=True, kw_only=True):
+    """A fact that nobody need settle: of edits on several laptops, the latest counts."""
+
+    @classmethod
+    def reconcile(cls, values: Sequence[Self]) -> Self:
+        return values[-1]
+
+
 class Note(Fact, frozen=True, kw_only=True):
     """Free text. Texts written at the same time on two laptops are both kept."""
 

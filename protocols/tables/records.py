@@ -5,22 +5,18 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from protocols.study.facts import Fact, Home
+from protocols.study.facts import Fact, Home, LatestWins
 from protocols.study.study import Study
 
 InternalCheck = Literal["monotonicity", "shape", "off"]
 
 
-class TableChecks(Fact, frozen=True, kw_only=True):
+class TableChecks(LatestWins, frozen=True, kw_only=True):
     TABLE = "table_checks"
     HOME = Home.STUDY
 
     internal: InternalCheck = "monotonicity"
     external: bool = True
-
-    @classmethod
-    def reconcile(cls, values: Sequence[Self]) -> Self:
-        return values[-1]
 
 
 def checks_of(study: Study) -> TableChecks:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tui.cli.options import AsJson, DecimalMark, Encoding, Source, StudyFolder
+from tui.cli.groups import Reading, grouped
+from tui.cli.options import AsJson, StudyFolder
 from tui.cli.output import say, say_json, say_warnings
 
 if TYPE_CHECKING:
@@ -29,20 +30,18 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[STUDY]", help="
 
 
 @commands.command("open")
-def open_(source: Source, encoding: Encoding = None, decimal: DecimalMark = None) -> None:
+@grouped
+def open_(reading: Reading) -> None:
     """Open a study's overview. For a file, offer to make a study of it."""
     from protocols.study.folder import is_study
     from tui.app import FractileApp
     from tui.home import opening
 
-    if is_study(source):
-        study, notice = opening.open_or_read(source)
+    if is_study(reading.source):
+        study, notice = opening.open_or_read(reading.source)
         run_app(FractileApp(study, lambda app: opening.announce(app, notice)))
     else:
-        from protocols.exchange.source import open_source
-
-        warnings: list[str] = []
-        study = open_source(source, encoding=encoding, decimal=decimal, warnings=warnings)
+        study, warnings = reading.opened()
         study.writable = False  # With no folder, a change would be lost on quitting.
         run_app(FractileApp(study, lambda app: opening.offer_to_keep(app, warnings)))
 
@@ -66,13 +65,13 @@ def session(
 
 
 @commands.command()
-def check(source: Source, as_json: AsJson = False, encoding: Encoding = None, decimal: DecimalMark = None) -> None:
+@grouped
+def check(reading: Reading, as_json: AsJson = False) -> None:
     """List what is missing, unscorable or inconsistent."""
     from protocols import checks
-    from protocols.exchange.source import open_source
 
-    warnings: list[str] = []
-    result = checks.check(open_source(source, encoding=encoding, decimal=decimal, warnings=warnings))
+    study, warnings = reading.opened()
+    result = checks.check(study)
     findings = list(dict.fromkeys([*warnings, *result.findings]))
     if as_json:
         unmet = [criterion.text for criterion in result.readiness if not criterion.met]

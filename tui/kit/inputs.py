@@ -49,14 +49,9 @@ class NumberInput(LineInput):
     def __init__(self, number: float | None = None, unit: str = "", *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.unit = unit
-        self.settled: dict[str, float] = {}
+        self.settled: dict[str, float] = {} if number is None else {exact(number): number}
         """Texts whose reading is known, so that nobody is asked twice what `1.500` means."""
-        self.set_number(number)
-
-    def set_number(self, number: float | None, typed: str = "") -> None:
-        text = "" if number is None else typed or exact(number)
-        self.settled = {} if number is None else {text: number}
-        self.value = text
+        self.value = "" if number is None else exact(number)
 
     def _joined(self, text: str) -> str:
         return "; ".join(text.split("\n")).strip("; \r")  # A space would turn "1" and "500" into 1500.
