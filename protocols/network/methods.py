@@ -71,7 +71,7 @@ class Direct(Method):
         return math.prod(network.shape(variable)) if network.row_count(variable) <= MAX_DIRECT_ROWS else None
 
     def coverage(self, study: Study, expert: str, variable: str) -> Coverage:
-        given = len(entered_rows(study, expert, variable)) if stored(study, DirectRow, expert, variable) else 0
+        given = len(direct_rows(study, expert, variable)) if stored(study, DirectRow, expert, variable) else 0
         return Coverage(given, network_of(study).row_count(variable))
 
     def table(self, study: Study, expert: str, variable: str) -> "Table | None":

@@ -12,11 +12,11 @@ from protocols.cooke.experts import normal_id
 from protocols.network.entries import LEAK, Cause, noisy_key, noisy_rows, put_noisy_row, remove_noisy_row
 from protocols.network.graph import find_state
 from protocols.network.methods import NOISY_MAX, net_rows
-from protocols.network.records import Entry, NoisyRow
+from protocols.network.records import Entry
 from protocols.study.study import Study
 from protocols.tables.expert_table import RowQuestion
 from protocols.tables.row_entry import GivenRow
-from protocols.tables.sheet import Sheet
+from protocols.tables.sheet import Sheet, is_compound
 
 _UNSET = -1
 _LEAK_LABEL = "Leak"
@@ -36,7 +36,7 @@ class NoisySheet(Sheet):
         self.count = len(causes)
         self.headings = ["Cause", "State"]
         self.no_effect = GivenRow((1.0,) + (0.0,) * (len(self.outcomes) - 1))
-        self.compound = any(_is_compound(entry) for entry in self.entries.values())
+        self.compound = any(is_compound(entry) for entry in self.entries.values())
         """Whether the questions take in the leak."""
 
     def place_of(self, cause: Cause) -> Place:
@@ -89,7 +89,7 @@ class NoisySheet(Sheet):
         entry, cause = self.entries.get(place), self._causes[place]
         if entry is None or cause not in self._net:
             return None
-        if cause is LEAK or _is_compound(entry) == self.compound:
+        if cause is LEAK or is_compound(entry) == self.compound:
             return entry.probabilities
         if self.compound:
             return (
@@ -138,7 +138,3 @@ class NoisySheet(Sheet):
             remove_noisy_row(*where)
             return
         put_noisy_row(*where, row.probabilities, compound=row.compound, typed=row.typed, unit=row.unit.value)
-
-
-def _is_compound(entry: Entry) -> bool:
-    return isinstance(entry, NoisyRow) and entry.compound

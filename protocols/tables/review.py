@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from protocols.network.methods import Coverage, coverage_of, method_of
+from protocols.network.methods import Coverage, method_of
 from protocols.study.study import Study
 from protocols.tables.consistency import doubts, expert_table
 from protocols.tables.panel import disputed_links, summarise
@@ -55,7 +55,7 @@ def review(study: Study, variable: str) -> Review:
         kept = (doubt for doubt in found if doubt.reason)
         experts[expert] = ExpertReview(
             method.title,
-            coverage_of(study, expert, variable),
+            method.coverage(study, expert, variable),
             standing.shape or "",
             standing.mean_distance,
             furthest,

@@ -193,10 +193,14 @@ def index_of(sizes: Sequence[int], place: Place) -> int:
     return index
 
 
+def is_compound(entry: Entry) -> bool:
+    return isinstance(entry, NoisyRow) and entry.compound
+
+
 def _as_given(entry: Entry | None) -> GivenRow | None:
     if entry is None:
         return None
-    return GivenRow(entry.probabilities, entry.typed, Unit(entry.unit), isinstance(entry, NoisyRow) and entry.compound)
+    return GivenRow(entry.probabilities, entry.typed, Unit(entry.unit), is_compound(entry))
 
 
 def _meaning(row: GivenRow | None) -> object:

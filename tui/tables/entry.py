@@ -191,13 +191,15 @@ class EntryScreen(TablePage):
             "later": "Go on, and decide later",
         }
         choice = await choose(self, "These two rows are at odds", options, text)
+        if choice == "this":
+            return
         if choice == "keep":
             await ask_reason(self, self.sheet, self.place)
         if choice == "other":
             self.revise(doubts[0].other)
-        elif choice != "this" and then is None:
+        elif then is None:
             self._move_on()
-        elif choice != "this" and then is not None:
+        else:
             self.show_row(then)
 
     @flow

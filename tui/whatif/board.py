@@ -15,6 +15,7 @@ from textual.strip import Strip
 from protocols.network.whatif import WhatIf, in_per_cent
 from tui.kit.look import ACCENT, HEADING, MUTED, WARNING
 from tui.kit.plots import bar
+from tui.kit.text import one_line
 from tui.tables.row_bars import fitted
 
 Line = tuple[str, int]
@@ -117,7 +118,7 @@ class Board(ScrollView, can_focus=True):
             title.stylize(MUTED if name in whatif.query.waiting else HEADING)
             return title
         if state == _WAITING:
-            return Text.assemble(pointer, (f"  {' '.join(whatif.query.waiting[name].split())}", MUTED))
+            return Text.assemble(pointer, (f"  {one_line(whatif.query.waiting[name])}", MUTED))
         found = whatif.findings.get(name) == state
         return Text.assemble(
             pointer,
