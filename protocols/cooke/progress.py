@@ -34,8 +34,6 @@ def steps(study: Study) -> dict[str, StepState]:
 
 def _preparation(study: Study) -> dict[str, StepState]:
     case, asked, experts = case_of(study), len(questions(study)), len(panel(study))
-    seconds = expected_seconds(study)
-    length = f"about {duration(seconds)}"
     return {
         "case": StepState(Mark.DONE) if case.purpose else StepState(advice="write down what the study is for."),
         "targets": _targets(study),
@@ -43,11 +41,7 @@ def _preparation(study: Study) -> dict[str, StepState]:
         "seeds": _seeds(study),
         "pool": _pool(study),
         "experts": _enough(experts, FEWEST_EXPERTS, "expert"),
-        "format": StepState(Mark.ATTENTION, length, "shorten the session to four hours.")
-        if seconds > SESSION_LIMIT
-        else StepState(Mark.DONE, length)
-        if asked
-        else StepState(),
+        "format": _format(study),
         "dry-run": StepState(Mark.DONE) if dry_run_done(study) else StepState(advice="try the session in a dry run."),
         "training": StepState(Mark.DONE if asked else Mark.TO_DO, counted(len(practice_questions(study)), "question")),
     }
@@ -86,6 +80,14 @@ def _pool(study: Study) -> StepState:
         return StepState()
     waiting = len(still_to_ask(study))
     return StepState(Mark.STARTED, f"{waiting} of {size} to ask") if waiting else StepState(Mark.DONE, f"{size} named")
+
+
+def _format(study: Study) -> StepState:
+    seconds = expected_seconds(study)
+    length = f"about {duration(seconds)}"
+    if seconds > SESSION_LIMIT:
+        return StepState(Mark.ATTENTION, length, "shorten the session to four hours.")
+    return StepState(Mark.DONE, length) if questions(study) else StepState()
 
 
 def _sessions(study: Study) -> StepState:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from engine.errors import FractileError
 from engine.limits import MAX_QUESTIONS, require_within
-from protocols.cooke.experts import normal_id
+from protocols.cooke.experts import normal_id, panel
 from protocols.cooke.records import Answer, Basis, Question, QuestionOrder, Seed, Topic
 from protocols.numbers import exact
 from protocols.study.facts import new_uuid
@@ -188,7 +188,7 @@ def save_case(study: Study, case: Case) -> None:
     """Record the case. Questions that asked for its old levels take the new ones, unless an expert has answered."""
     old = case_of(study).levels
     following = [key for key, question in study.all(Question).items() if question.levels == old != case.levels]
-    on_panel = {key for key, expert in study.all(Expert).items() if not expert.dry_run}
+    on_panel = set(panel(study))
     if any(on_panel.intersection(answered_by(study, key)) for key in following):
         raise FractileError(
             f"Experts have already answered at the levels {format_levels(old)}. "

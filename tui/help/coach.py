@@ -62,9 +62,11 @@ class Pointer(LineFilter):
         self._pattern = re.compile("|".join(map(re.escape, words)))
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        if not self.words:
+            return segments
         line = Strip(segments)
         ends = [Text(line.text[:at]).cell_len for match in self._pattern.finditer(line.text) for at in match.span()]
-        if not self.words or not ends:
+        if not ends:
             return segments
         parts = (line.crop(start, end) for start, end in itertools.pairwise([0, *ends, line.cell_length]))
         return [

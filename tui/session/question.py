@@ -265,16 +265,9 @@ class QuestionScreen(SessionPage):
 
     @flow
     async def action_park(self) -> None:
-        if self.entry.is_recorded:
-            options = {
-                False: "Keep the answer, and go on",
-                True: "Park it: it does not count until it is recorded again",
-            }
-            if not await choose(self, "This question has an answer", options):
-                await self.wrap_up()
-                self.go_on()
-                return
-        self.interview.set_aside(self.entry, "parked")
+        options = {False: "Keep the answer, and go on", True: "Park it: it does not count until it is recorded again"}
+        if not self.entry.is_recorded or await choose(self, "This question has an answer", options):
+            self.interview.set_aside(self.entry, "parked")
         await self.wrap_up()
         self.go_on()
 
