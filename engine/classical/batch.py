@@ -41,7 +41,6 @@ class Pools:
     calibration: Floats
     information_seeds: Floats
     information_all: Floats
-    information: Floats  # column, row
     edges: Floats  # column, edge, row
 
 
@@ -154,7 +153,6 @@ class Batch:
             calibration=self.calibrate(counts, self.effective_seeds),
             information_seeds=mean_where(information[seeds], counted[seeds]),
             information_all=mean_where(information, counted),
-            information=information,
             edges=edges,
         )
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.classical.batch import Batch, mean_where, ratio
+from engine.classical.batch import TIE, Batch, mean_where, ratio
 from engine.classical.columns import lay_out_whole
 from engine.classical.panel import Bools, Floats, Indices, Panel, Rule
 
@@ -121,7 +121,7 @@ class Scores:
     def weights_with(self, maker: DecisionMaker) -> tuple[Floats, float]:
         """The experts' shares and the decision maker's, were it to join the panel as one more expert."""
         given = np.where(maker.item_weights.any(axis=0), np.nan_to_num(self.combined), 0.0)
-        own = maker.combined if maker.calibration >= maker.alpha * (1 - 1e-12) else 0.0
+        own = maker.combined if maker.calibration >= maker.alpha * (1 - TIE) else 0.0
         shares = ratio(np.append(given, own), given.sum() + own)
         return shares[:-1], float(shares[-1])
 

@@ -66,6 +66,12 @@ def all_levels(analysis: Analysis) -> list[float]:
     return sorted({level for question in analysis.questions for level in question.levels})
 
 
+def main_levels(analysis: Analysis) -> list[float]:
+    """The lowest, the middle and the highest, for where there is no room for all."""
+    levels = all_levels(analysis)
+    return sorted({levels[0], levels[len(levels) // 2], levels[-1]})
+
+
 def level_headings(levels: Sequence[float]) -> list[str]:
     return [percent(level) for level in levels]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.classical.discrepancy import opponent
 from engine.classical.robustness import Loss, Robustness, combination_count, robustness
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, share_of, unwatched
 from protocols.analysis.analysis import Analysis
 from protocols.analysis.wording import Label, listed, score
 
@@ -92,8 +92,8 @@ def losses(analysis: Analysis, most: int = 1, progress: Progress = unwatched) ->
     return Losses(
         analysis,
         most,
-        robustness(scores, maker, "seeds", most, lambda done, _: progress(done, total)),
-        robustness(scores, maker, "experts", most, lambda done, _: progress(of_seeds + done, total)),
+        robustness(scores, maker, "seeds", most, share_of(progress, 0, of_seeds, total)),
+        robustness(scores, maker, "experts", most, share_of(progress, of_seeds, total, total)),
     )
 
 

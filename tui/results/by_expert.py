@@ -44,8 +44,8 @@ class ByExpert(View):
             self._misses(),
         ]
         self.query_one(Prose).show(conclusion(lines))
-        levels, room = tables.all_levels(analysis), self.screen.size.width
-        levels = levels if room >= 120 else sorted({levels[0], levels[len(levels) // 2], levels[-1]})
+        room = self.screen.size.width
+        levels = tables.all_levels(analysis) if room >= 120 else tables.main_levels(analysis)
         columns = figures(*tables.level_headings(levels), "True")
         columns += [Column(), Column("Rationale", flex=True)] if room >= 120 else [Column()]
         listing.set_columns(Column("Question", flex=True), Column("Within the panel's span"), *columns)

@@ -80,8 +80,7 @@ class Robust(WorkedView[Losses]):
 
 def _moves(found: Losses, loss: Loss, row: int) -> Table:
     """Each target's quantiles before and after the loss; in a study of seeds alone, the seeds'."""
-    analysis, levels = found.analysis, tables.all_levels(found.analysis)
-    levels = sorted({levels[0], levels[len(levels) // 2], levels[-1]})
+    analysis, levels = found.analysis, tables.main_levels(found.analysis)
     after = quantiles_without(analysis.scores, analysis.chosen.rule, loss, found.of(loss).left_out[row])
     table = Table(box=None, header_style=HEADING, padding=(0, 0, 0, 2))
     table.add_column(Text(f"Without {tables.loss_name(found, loss, row)}"), no_wrap=True, max_width=24)
