@@ -52,9 +52,14 @@ class Driver:
         self.app.go(place)
         await self.settle()
 
+    def _job_running(self):
+        """A job's box opens only after a moment, and would then swallow the next key."""
+        threads = (task for task in asyncio.all_tasks() if task.get_coro().__name__ == "to_thread")
+        return isinstance(self.screen, Working) or any(threads)
+
     async def settle(self):
         await self.pilot.pause(0)
-        while self.app.is_running and (self.app.typeahead.busy or isinstance(self.screen, Working)):
+        while self.app.is_running and (self.app.typeahead.busy or self._job_running()):
             await asyncio.sleep(0.002)
         await self.pilot.pause(0)
         await self.pilot.pause(0)
