@@ -7,8 +7,10 @@ since an id such as "seed3" would give that away, even where they have no wordin
 from engine.errors import FractileError
 from protocols.analysis.wording import listed
 from protocols.cooke.answers import current_answer, rationale_of
-from protocols.cooke.questions import all_questions, case_of, questions
-from protocols.cooke.records import Clarification, Question
+from protocols.cooke.clarifications import clarifications
+from protocols.cooke.questions import case_of, questions
+from protocols.cooke.records import Question
+from protocols.cooke.training import own_practice
 from protocols.documents.areas import offered
 from protocols.documents.content import (
     Block,
@@ -38,14 +40,13 @@ def build_protocol(study: Study) -> Draft:
     if not asked:
         raise FractileError("There are no questions to print. Write them under Questions, or import them.")
     case = case_of(study)
-    practice = {key: question for key, question in all_questions(study).items() if question.practice}
     blocks = [
         Boxes(["Expert", "Elicitors", "Date"]),
         *section("The case", 1, case_facts(case)),
         *section("Your part", 1, prose(case.terms)),
         *_how_to_answer(next(iter(asked.values())).levels),
     ]
-    for kind, group in ("Practice question", practice), ("Question", asked):
+    for kind, group in ("Practice question", own_practice(study)), ("Question", asked):
         for number, (key, question) in enumerate(group.items(), 1):
             blocks += _question_page(study, f"{kind} {number} of {len(group)}", key, question)
     return Draft(titled(study, "Elicitation protocol", blocks), _unworded(study))
@@ -78,14 +79,13 @@ def _how_to_answer(levels: tuple[float, ...]) -> list[Block]:
 
 
 def _question_page(study: Study, title: str, key: str, question: Question) -> list[Block]:
-    clarifications = [each.text for each in study.all(Clarification).values() if each.question == key]
     rows = [
         ("Unit", question.unit),
         ("Possible values", bounds_in_words(question)),
         ("Given", question.given),
         ("Unknown", question.unknown),
         ("Background", question.background),
-        *(("Clarification", text) for text in clarifications),
+        *(("Clarification", text) for text in clarifications(study, key).values()),
     ]
     texts = [question.wording or "\n" * _LINES_FOR_A_WORDING * 2, *(text for _, text in rows if text)]
     used = sum(1 + len(line) // _LETTERS_FOR_A_LINE for text in texts for line in text.splitlines())

@@ -12,7 +12,8 @@ from protocols.cooke.answers import applies, converted
 from protocols.cooke.briefing import DRY_RUN_QUESTIONS
 from protocols.cooke.faq import EXPERT_FAQ
 from protocols.cooke.record import confirmation
-from protocols.cooke.records import Answer, Clarification, DryRunReply, PromptUse, Question, Session, Timing
+from protocols.cooke.records import Answer, Clarification, DryRunReply, PromptUse, Question, Session
+from protocols.cooke.review import seconds_spent
 from protocols.documents.content import Block, facts, table
 from protocols.documents.phrases import as_given
 from protocols.documents.report.material import Material
@@ -72,7 +73,7 @@ def record_of_procedure(material: Material) -> list[Block]:
 def _sessions(material: Material, sessions: dict[str, Session], held: list[str]) -> str:
     finished = [key for key in held if sessions[key].finished]
     said = [f"{len(finished)} finished, of {len(held)} begun."] if held else []
-    seconds = [sum(timing.seconds for timing in material.study.all(Timing, expert=key).values()) for key in finished]
+    seconds = [seconds_spent(material.study, key) for key in finished]
     if seconds and (minutes := round(median(seconds) / 60)):
         said.append(f"The median session took {counted(minutes, 'minute')}.")
     if imported := len(sessions) - len(held):
